@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "vocabulary.hpp"
+
+namespace wrasse::features {
+
+/// A corner and the word that it looks most like. Its place, and the width of the patch described, are in pixels.
+struct OrbWord {
+    std::uint16_t id;
+    float x, y, size;
+};
+
+/// Finds an image's strongest ORB features and names each by its nearest word.
+class OrbWords {
+public:
+    OrbWords(Vocabulary vocabulary, int max_features);
+
+    /// `grey` is 8-bit with one channel, of any size. An image without corners has no words.
+    std::vector<OrbWord> operator()(const cv::Mat& grey);
+
+private:
+    Vocabulary vocabulary_;
+    int max_features_;
+};
+
+}  // namespace wrasse::features

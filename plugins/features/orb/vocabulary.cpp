@@ -1,0 +1,121 @@
+#include "vocabulary.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <bit>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <random>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+
+namespace wrasse::features {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "the file's header is copied as it lies in memory");
+
+/// The start of a vocabulary file. The words follow it.
+struct Header {
+    std::array<char, 8> magic = {'W', 'R', 'A', 'S', 'S', 'E', 'O', 'V'};
+    std::uint32_t version = 1;
+    std::uint32_t size = 0;
+    std::uint64_t fingerprint = 0;
+};
+
+constexpr std::size_t file_size(std::size_t words) { return sizeof(Header) + words * sizeof(Descriptor); }
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+}  // namespace
+
+Vocabulary::Vocabulary(std::vector<Descriptor> words) : words_(std::move(words)) {
+    if (words_.empty() || words_.size() > max_size) {
+        throw std::invalid_argument(fmt::format("a vocabulary has 1 to {} words, not {}", max_size, words_.size()));
+    }
+}
+
+Vocabulary Vocabulary::builtin() {
+    std::mt19937 random(1);
+    std::vector<Descriptor> words(5000);
+    for (Descriptor& word : words) {
+        for (std::uint8_t& byte : word) byte = static_cast<std::uint8_t>(random());
+    }
+    return Vocabulary(std::move(words));
+}
+
+Vocabulary Vocabulary::decode(std::string_view bytes) {
+    const Header expected;
+    if (!bytes.starts_with(std::string_view(expected.magic.data(), expected.magic.size()))) {
+        throw std::invalid_argument(bytes.empty() ? "it is empty" : "it is some other kind of file");
+    }
+    if (bytes.size() < sizeof(Header)) throw std::invalid_argument("it is cut off within its header");
+    Header header;
+    std::memcpy(&header, bytes.data(), sizeof header);
+    if (header.version != expected.version) {
+        throw std::invalid_argument(fmt::format("it has format version {}, and this Wrasse reads version {}",
+                                                header.version, expected.version));
+    }
+    if (header.size == 0 || header.size > max_size) throw std::invalid_argument("its header is damaged");
+    if (bytes.size() < file_size(header.size)) {
+        throw std::invalid_argument(
+            fmt::format("it is cut off after {} of {} bytes", bytes.size(), file_size(header.size)));
+    }
+    if (bytes.size() > file_size(header.size)) throw std::invalid_argument("it goes on after its last word");
+
+    std::vector<Descriptor> words(header.size);
+    std::memcpy(words.data(), bytes.data() + sizeof header, bytes.size() - sizeof header);
+    Vocabulary vocabulary(std::move(words));
+    if (vocabulary.fingerprint() != header.fingerprint) throw std::invalid_argument("its words are damaged");
+    return vocabulary;
+}
+
+Vocabulary Vocabulary::load(const std::filesystem::path& path) {
+    std::string bytes(file_size(max_size) + 1, '\0');  // a video given by mistake is not read whole
+    const File file(std::fopen(path.c_str(), "rb"));
+    if (file) bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+    if (!file || std::ferror(file.get())) {
+        const std::error_code error = last_error();
+        throw std::system_error(error, fmt::format("cannot read the vocabulary {}", path.string()));
+    }
+    try {
+        return decode(bytes);
+    } catch (const std::invalid_argument& fault) {
+        throw std::runtime_error(
+            fmt::format("cannot use {} as a vocabulary: {}. Make one with `wrasse vocabulary FOOTAGE --out FILE`",
+                        path.string(), fault.what()));
+    }
+}
+
+void Vocabulary::save(const std::filesystem::path& path) const {
+    const Header header{.size = static_cast<std::uint32_t>(size()), .fingerprint = fingerprint()};
+    const std::string partial = fmt::format("{}.{}.partial", path.string(), getpid());
+    const File file(std::fopen(partial.c_str(), "wb"));
+    const bool saved = file && std::fwrite(&header, sizeof header, 1, file.get()) == 1 &&
+                       std::fwrite(words_.data(), sizeof(Descriptor), size(), file.get()) == size() &&
+                       std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0 &&
+                       std::rename(partial.c_str(), path.c_str()) == 0;
+    if (!saved) {
+        const std::error_code error = last_error();
+        std::remove(partial.c_str());
+        throw std::system_error(error, fmt::format("cannot write the vocabulary {}", path.string()));
+    }
+}
+
+std::uint64_t Vocabulary::fingerprint() const {
+    std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
+    for (const Descriptor& word : words_) {
+        for (const std::uint8_t byte : word) hash = (hash ^ byte) * 0x100000001b3;
+    }
+    return hash;
+}
+
+}  // namespace wrasse::features
