@@ -4,7 +4,9 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "orb_extractor.hpp"
 #include "vocabulary.hpp"
+#include "word_index.hpp"
 
 namespace wrasse::features {
 
@@ -17,14 +19,14 @@ struct OrbWord {
 /// Finds an image's strongest ORB features and names each by its nearest word.
 class OrbWords {
 public:
-    OrbWords(Vocabulary vocabulary, int max_features);
+    OrbWords(const Vocabulary& vocabulary, int max_features);
 
     /// `grey` is 8-bit with one channel, of any size. An image without corners has no words.
     std::vector<OrbWord> operator()(const cv::Mat& grey);
 
 private:
-    Vocabulary vocabulary_;
-    int max_features_;
+    OrbExtractor extract_;
+    WordIndex index_;
 };
 
 }  // namespace wrasse::features

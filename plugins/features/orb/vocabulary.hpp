@@ -10,8 +10,12 @@
 
 namespace wrasse::features {
 
-/// The outcomes of ORB's 256 brightness comparisons, in OpenCV's bit order.
-using Descriptor = std::array<std::uint8_t, 32>;
+inline constexpr std::size_t descriptor_bits = 256;
+
+/// The outcomes of ORB's brightness comparisons, in OpenCV's bit order.
+using Descriptor = std::array<std::uint8_t, descriptor_bits / 8>;
+
+constexpr bool test_bit(const Descriptor& descriptor, std::size_t bit) { return descriptor[bit / 8] >> bit % 8 & 1; }
 
 /// The descriptors that ORB words stand for: a word's id is its index here.
 class Vocabulary {
