@@ -1,0 +1,39 @@
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra")
+
+add_library(wrasse_test_support STATIC support/files.cpp support/program.cpp)
+target_include_directories(wrasse_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(wrasse_test_support PRIVATE
+    WRASSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WRASSE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+if(WRASSE_BENCH)
+    add_subdirectory(bench)
+endif()
+if(NOT WRASSE_TESTS)
+    return()
+endif()
+
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# wrasse_add_test(<name> SOURCES <file>... [PLUGINS <plugin>...] [LIBRARIES <library>...])
+function(wrasse_add_test name)
+    wrasse_add_plugin_test(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE wrasse_test_support GTest::gmock_main rapidcheck)
+    # The code under test is optimised in its own targets; the tests build faster without.
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
+foreach(folder sdk framework)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+if(WRASSE_PLUGINS)
+    add_subdirectory(plugins)
+    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/scenario/CMakeLists.txt")
+        add_subdirectory(scenario)
+    endif()
+endif()

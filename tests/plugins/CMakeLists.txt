@@ -1,0 +1,1 @@
+wrasse_add_subdirectories()
