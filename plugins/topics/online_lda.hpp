@@ -1,0 +1,101 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "counts.hpp"
+#include "gibbs.hpp"
+#include "grid.hpp"
+#include "labelled_frame.hpp"
+#include "random.hpp"
+
+namespace wrasse::topics {
+
+inline constexpr std::size_t max_frame_words = 1 << 20;
+inline constexpr std::size_t max_memory = std::size_t{2048} << 20;
+
+struct Settings {
+    Priors priors{};
+    int sweeps = 4;                 ///< Passes over a frame's cells when it arrives.
+    double recency = 2;             ///< The a of Beta(a, 1). 1 refines all stored words alike.
+    double newest_share = 0.25;     ///< The share of `refine` that goes to the newest frame.
+    std::size_t memory = 32 << 20;  ///< Bytes for the stored frames. The newest two stay even if they exceed it.
+    std::uint64_t seed = 0;
+};
+
+/// The words of one frame. Positions and the side of a cell are in one unit: pixels, or metres over the sea floor.
+struct Observation {
+    std::span<const Word> words;
+    std::span<const float> x;
+    std::span<const float> y;
+    float cell = 64;
+};
+
+/// The online spatiotemporal LDA of Girdhar, Giguère and Dudek (ISER 2012), section 2.2.
+///
+/// A word's neighbourhood is its cell, the four cells beside it, and the same cell in the frames before and after.
+/// When memory is full the oldest frame retires: its labels are final, and its words stay in the counts.
+class OnlineLda {
+public:
+    /// Starts from `counts`: empty ones, or those of an earlier dive.
+    OnlineLda(Counts counts, const Settings& settings);
+
+    /// Learns from the next frame, in time proportional to its words. If it throws, the model is unchanged.
+    void add(const Observation& observation);
+
+    /// Says that positions from now on have nothing to do with those so far, as when the image changes size.
+    void cut() { continuous_ = false; }
+
+    /// Relabels about this many stored words, mostly recent ones (Algorithm 1), and returns how many it did.
+    std::size_t refine(std::size_t words);
+
+    /// Relabels every stored word once, oldest first.
+    void sweep();
+
+    /// The newest frame's labels, in the order in which its words were given.
+    void labels(std::span<Label> out) const;
+
+    /// The newest frame's share of each topic, smoothed by alpha. Uniform if it had no words.
+    std::vector<float> distribution() const;
+
+    /// The perplexity of the newest frame's words under the topics as they were before it came. 1 if it had no words.
+    double perplexity() const { return perplexity_; }
+
+    /// The perplexity of all stored words under the topics as they are now.
+    double stored_perplexity() const;
+
+    /// Writes P(word | topic) to `out[word * topics + topic]`.
+    void word_given_topic(std::span<float> out) const { topics::word_given_topic(counts_, settings_.priors, out); }
+
+    const Counts& counts() const { return counts_; }
+    std::size_t stored_words() const { return frames_.empty() ? 0 : seen_ - frames_.front().first; }
+    std::size_t stored_bytes() const { return frame_bytes_ + grid_.bytes(); }
+
+private:
+    struct Stored {
+        std::uint64_t first;  ///< How many words came before it.
+        LabelledFrame frame;
+    };
+
+    void store(const Observation& observation, const Grid& grid);
+    void retire_oldest();
+    void make_headroom(std::size_t words);
+    void gather(std::size_t frame, std::size_t cell, Histogram& neighbourhood) const;
+    std::size_t refine_cell(std::size_t frame, std::size_t cell);
+    void refine_frame(std::size_t frame);
+    double frame_log_likelihood(std::size_t frame) const;
+
+    Settings settings_;
+    Counts counts_;
+    Random random_;
+    std::deque<Stored> frames_;
+    Grid grid_;  ///< Of the newest frame, which is in `frames_` unless it had no words.
+    bool continuous_ = false;
+    double perplexity_ = 1;
+    std::uint64_t seen_ = 0;
+    std::size_t frame_bytes_ = 0;
+    std::int64_t headroom_ = 0;  ///< How many more words are sure not to overflow a count.
+};
+
+}  // namespace wrasse::topics
