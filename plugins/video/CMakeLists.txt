@@ -1,0 +1,7 @@
+pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavcodec libavformat libavutil libswscale)
+pkg_check_modules(Tiff REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
+
+wrasse_add_plugin(video
+    SOURCES address.cpp decoder.cpp demuxer.cpp encoder.cpp folder.cpp footage.cpp nodes.cpp picture.cpp recording.cpp
+            still.cpp stream.cpp tiff.cpp
+    LIBRARIES PkgConfig::FFmpeg PkgConfig::Tiff OpenCV::imgproc fmt::fmt ${CMAKE_DL_LIBS})

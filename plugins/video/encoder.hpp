@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include <opencv2/core/mat.hpp>
+
+#include "ffmpeg.hpp"
+
+namespace wrasse::video {
+
+/// Writes images as H.264 video that keeps their times, and that plays up to its last seconds if never finished.
+class Encoder {
+public:
+    /// Creates the file, which must be new: an MP4, MOV or Matroska file, by its name. `crf` is x264's constant rate
+    /// factor.
+    Encoder(std::filesystem::path file, int crf);
+
+    /// Adds a grey or BGR image at a time in ns. The first sets the video's size, and later ones are scaled to it.
+    void write(const cv::Mat& image, std::int64_t time);
+
+    /// Completes the file, or removes it if it got no image.
+    void finish();
+
+private:
+    struct Close {
+        void operator()(AVFormatContext* format) const {
+            avio_closep(&format->pb);
+            avformat_free_context(format);
+        }
+    };
+
+    void begin(cv::Size size);
+    void encode(const AVFrame* frame);
+    void check(int status) const;
+
+    std::filesystem::path file_;
+    int crf_;
+    std::unique_ptr<AVFormatContext, Close> format_;
+    Owned<AVCodecContext> codec_;
+    Owned<SwsContext> scaler_;
+    std::array<int, 3> scaler_input_{};
+    std::int64_t origin_ = 0;
+    std::int64_t last_pts_ = -1;
+    std::int64_t last_interval_ = 3000;
+};
+
+}  // namespace wrasse::video

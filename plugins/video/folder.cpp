@@ -1,0 +1,103 @@
+#include "folder.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "address.hpp"
+#include "still.hpp"
+
+namespace wrasse::video {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Takes the leading digits off `text`, and returns them without their leading zeros.
+std::string_view take_number(std::string_view& text) {
+    std::string_view digits = text.substr(0, std::ranges::find_if_not(text, is_digit) - text.begin());
+    text.remove_prefix(digits.size());
+    while (digits.starts_with('0')) digits.remove_prefix(1);
+    return digits;
+}
+
+int take_letter(std::string_view& text) {
+    const int letter = std::tolower(static_cast<unsigned char>(text.front()));
+    text.remove_prefix(1);
+    return letter;
+}
+
+}  // namespace
+
+bool naturally_before(std::string_view a, std::string_view b) {
+    std::string_view left = a;
+    std::string_view right = b;
+    while (!left.empty() && !right.empty()) {
+        if (is_digit(left.front()) && is_digit(right.front())) {
+            const std::string_view x = take_number(left);
+            const std::string_view y = take_number(right);
+            if (x != y) return std::pair(x.size(), x) < std::pair(y.size(), y);
+        } else if (const int x = take_letter(left), y = take_letter(right); x != y) {
+            return x < y;
+        }
+    }
+    return left.empty() && right.empty() ? a < b : left.empty();
+}
+
+Folder::Folder(const fs::path& path, double fps, std::uint64_t first) : period_(1e9 / fps) {
+    if (fs::is_directory(path)) {
+        folder_ = path;
+        std::error_code error;
+        for (const auto& entry : fs::directory_iterator(path, error)) {
+            const std::string name = entry.path().filename();
+            std::error_code broken_link;  // Kept, to be counted as a corrupt frame.
+            if (!name.starts_with('.') && names_an_image(name) && (entry.is_regular_file(broken_link) || broken_link)) {
+                names_.push_back(name);
+            }
+        }
+        if (error) throw Unreadable(error.message());
+        if (names_.empty()) {
+            throw Unreadable("the folder has no JPEG, PNG or TIFF images; name the folder that holds them, or a video");
+        }
+        std::ranges::sort(names_, naturally_before);
+    } else {
+        folder_ = path.parent_path();
+        names_.push_back(path.filename());
+    }
+    Folder::skip(first);
+}
+
+std::optional<Picture> Folder::next() {
+    if (position_ == names_.size()) return std::nullopt;
+    Picture picture = read(position_);
+    picture.source = names_[position_];
+    picture.time = std::llround(static_cast<double>(position_++) * period_);
+    picture.period = std::llround(period_);
+    if (!brightest_ && picture.pixels && brightest_of_16_bits(*picture.pixels)) brightest_ = sample_brightest();
+    picture.brightest = brightest_.value_or(0);
+    return picture;
+}
+
+void Folder::skip(std::uint64_t frames) { position_ += std::min<std::uint64_t>(frames, names_.size() - position_); }
+
+Picture Folder::read(std::size_t index) const {
+    try {
+        return read_still(folder_ / names_[index]);
+    } catch (const Unreadable& error) {
+        return {.fault = error.what()};
+    }
+}
+
+/// Looks through the whole folder for the depth of its data, since a dive often begins in the dark.
+int Folder::sample_brightest() const {
+    const std::size_t samples = std::min<std::size_t>(names_.size(), 12);
+    int brightest = 0;
+    for (std::size_t i = 0; i < samples && brightest < (1 << 14); ++i) {
+        const Picture picture = read((2 * i + 1) * names_.size() / (2 * samples));
+        if (picture.pixels) brightest = std::max(brightest, brightest_of_16_bits(*picture.pixels).value_or(0));
+    }
+    return brightest;
+}
+
+}  // namespace wrasse::video

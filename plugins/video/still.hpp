@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "picture.hpp"
+
+namespace wrasse::video {
+
+/// Decodes an image file, whose format is told by its content. Throws Unreadable.
+Picture read_still(const std::filesystem::path& file);
+
+/// The first page of a TIFF file. FFmpeg's own decoder lacks BigTIFF, floats and JPEG compression.
+Picture read_tiff(const std::filesystem::path& file);
+
+}  // namespace wrasse::video
