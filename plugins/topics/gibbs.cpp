@@ -11,7 +11,6 @@
 #define HWY_TARGET_INCLUDE "gibbs.cpp"
 #include <hwy/foreach_target.h>  // Includes this file again for each instruction set.
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -191,6 +190,10 @@ void resample(std::span<const Word> words, Label* labels, Histogram& neighbourho
             return resample_rows<1>(words, labels, neighbourhood, counts, priors, random);
         case 2:
             return resample_rows<2>(words, labels, neighbourhood, counts, priors, random);
+        case 4:
+            return resample_rows<4>(words, labels, neighbourhood, counts, priors, random);
+        case 8:
+            return resample_rows<8>(words, labels, neighbourhood, counts, priors, random);
         default:
             return resample_rows<0>(words, labels, neighbourhood, counts, priors, random);
     }
