@@ -67,7 +67,10 @@ public:
     };
 
     HWY_INLINE Weights(const Histogram& neighbourhood, const Counts& counts, Priors priors)
-        : priors_(priors), topics_(counts.topics()), width_(counts.stride()) {
+        : alpha_(static_cast<float>(priors.alpha)),
+          beta_(static_cast<float>(priors.beta)),
+          topics_(counts.topics()),
+          width_(counts.stride()) {
         const double smoothing = static_cast<double>(counts.vocabulary()) * priors.beta;
         for (std::size_t k = 0; k < width(); ++k) {
             inside_[k] = neighbourhood[k];
@@ -80,7 +83,7 @@ public:
     HWY_INLINE std::size_t width() const { return Vectors != 0 ? Vectors * lanes : width_; }
 
     HWY_INLINE float weight(const std::int32_t* row, std::size_t topic) const {
-        return (static_cast<float>(row[topic]) + priors_.beta) * factor_[topic];
+        return (static_cast<float>(row[topic]) + beta_) * factor_[topic];
     }
 
     /// Counts a word in (+1) or out (-1).
@@ -97,7 +100,7 @@ public:
 
     /// Chooses a lane by the sums down the row's vectors, and then a vector within that lane.
     HWY_INLINE Draw draw(const std::int32_t* row, float uniform) const {
-        const Floats beta = hn::Set(floats, priors_.beta);
+        const Floats beta = hn::Set(floats, beta_);
         alignas(32) float partial[capacity];
         Floats column = hn::Mul(hn::Add(load_counts(row), beta), hn::Load(floats, factor_));
         for (std::size_t k = lanes; k < width(); k += lanes) {
@@ -134,11 +137,12 @@ private:
     HWY_INLINE void set(std::size_t first, hn::Vec<decltype(ints)> inside) {
         hn::Store(inside, ints, inside_ + first);
         const Floats n = hn::ConvertTo(floats, inside);
-        hn::Store(hn::Div(hn::Add(n, hn::Set(floats, priors_.alpha)), hn::Add(n, hn::Load(floats, outside_ + first))),
-                  floats, factor_ + first);
+        hn::Store(hn::Div(hn::Add(n, hn::Set(floats, alpha_)), hn::Add(n, hn::Load(floats, outside_ + first))), floats,
+                  factor_ + first);
     }
 
-    Priors priors_;
+    float alpha_;
+    float beta_;
     std::size_t topics_;
     std::size_t width_;
     alignas(32) std::int32_t inside_[capacity];  ///< n_Gk
@@ -211,11 +215,12 @@ double log_likelihood(std::span<const Word> words, const Histogram& neighbourhoo
     alignas(32) float factor[max_topics];
     invert_totals(counts, priors, factor);
     const auto size = static_cast<float>(std::accumulate(&neighbourhood[0], &neighbourhood[0] + counts.topics(), 0));
-    const float scale = 1 / (size + static_cast<float>(counts.topics()) * priors.alpha);
+    const auto alpha = static_cast<float>(priors.alpha);
+    const float scale = 1 / (size + static_cast<float>(counts.topics()) * alpha);
     for (std::size_t k = 0; k < counts.stride(); ++k)
-        factor[k] *= (static_cast<float>(neighbourhood[k]) + priors.alpha) * scale;
+        factor[k] *= (static_cast<float>(neighbourhood[k]) + alpha) * scale;
 
-    const Floats beta = hn::Set(floats, priors.beta);
+    const Floats beta = hn::Set(floats, static_cast<float>(priors.beta));
     double sum = 0;
     double product = 1;  // One logarithm serves as many words as a double can hold the product of.
     for (const Word word : words) {
@@ -235,7 +240,7 @@ double log_likelihood(std::span<const Word> words, const Histogram& neighbourhoo
 void word_given_topic(const Counts& counts, Priors priors, std::span<float> out) {
     alignas(32) float inverse[max_topics];
     invert_totals(counts, priors, inverse);
-    const Floats beta = hn::Set(floats, priors.beta);
+    const Floats beta = hn::Set(floats, static_cast<float>(priors.beta));
     const std::size_t topics = counts.topics();
     const std::size_t stride = counts.stride();
     const std::int32_t* row = counts.row(0);
@@ -246,7 +251,8 @@ void word_given_topic(const Counts& counts, Priors priors, std::span<float> out)
             hn::StoreU(hn::Mul(hn::Add(load_counts(row + k), beta), hn::Load(floats, inverse + k)), floats,
                        &out[at + k]);
     for (; at < out.size(); at += topics, row += stride)
-        for (std::size_t k = 0; k < topics; ++k) out[at + k] = (static_cast<float>(row[k]) + priors.beta) * inverse[k];
+        for (std::size_t k = 0; k < topics; ++k)
+            out[at + k] = (static_cast<float>(row[k]) + hn::GetLane(beta)) * inverse[k];
 }
 
 }  // namespace
@@ -263,7 +269,7 @@ HWY_EXPORT(word_given_topic);
 void resample(std::span<const Word> words, std::span<Label> labels, Histogram& neighbourhood, Counts& counts,
               Priors priors, Random& random) {
     // Drafting ahead needs a topic's weight to rise with each word that joins it, which alpha <= V beta ensures.
-    const bool rises = priors.alpha <= static_cast<float>(counts.vocabulary()) * priors.beta;
+    const bool rises = priors.alpha <= static_cast<double>(counts.vocabulary()) * priors.beta;
     const std::size_t run = rises ? words.size() : 1;
     for (std::size_t i = 0; i < words.size(); i += run)
         HWY_DYNAMIC_DISPATCH(resample)(words.subspan(i, run), &labels[i], neighbourhood, counts, priors, random);

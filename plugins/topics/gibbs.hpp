@@ -10,8 +10,8 @@ namespace wrasse::topics {
 
 /// The Dirichlet priors of Eq. 4.
 struct Priors {
-    float alpha = 0.1F;  ///< On the topics of a neighbourhood. Smaller: fewer topics in one place.
-    float beta = 1.0F;   ///< On the words of a topic. Smaller: fewer words in one topic.
+    double alpha = 0.1;  ///< On the topics of a neighbourhood. Smaller: fewer topics in one place.
+    double beta = 1;     ///< On the words of a topic. Smaller: fewer words in one topic.
 };
 
 /// Draws a new label for each word in turn from Eq. 4, exactly: every draw sees all the draws before it.

@@ -72,8 +72,4 @@ CellIndex Grid::at(Place place) const {
     return column >= 0 && column < columns_ && row >= 0 && row < rows_ ? box_[row * columns_ + column] : no_cell;
 }
 
-std::size_t Grid::bytes() const {
-    return heap_bytes(box_) + heap_bytes(places_) + heap_bytes(ends_) + heap_bytes(slots_);
-}
-
 }  // namespace wrasse::topics

@@ -19,8 +19,6 @@ public:
         std::int64_t row;
     };
 
-    Grid() = default;
-
     /// Words spread so widely that their bounding box would have more than 65,535 cells get cells of twice the side,
     /// as often as needed. Throws std::invalid_argument for a position that is not finite.
     Grid(std::span<const float> x, std::span<const float> y, float side);
@@ -37,10 +35,8 @@ public:
     const std::vector<std::uint32_t>& ends() const { return ends_; }
     const std::vector<std::uint32_t>& slots() const { return slots_; }
 
-    std::size_t bytes() const;
-
 private:
-    float side_ = 0;
+    float side_;
     Place corner_{};
     std::int64_t columns_ = 0;
     std::int64_t rows_ = 0;
@@ -49,12 +45,5 @@ private:
     std::vector<std::uint32_t> ends_;
     std::vector<std::uint32_t> slots_;
 };
-
-/// What a vector takes from the heap, with the most that the allocator adds to a block.
-template <typename T>
-std::size_t heap_bytes(const std::vector<T>& vector) {
-    constexpr std::size_t allocator_overhead = 32;
-    return vector.capacity() * sizeof(T) + allocator_overhead;
-}
 
 }  // namespace wrasse::topics

@@ -9,6 +9,13 @@
 
 namespace wrasse::topics {
 
+/// What a vector takes from the heap, with the most that the allocator adds to a block.
+template <typename T>
+std::size_t heap_bytes(const std::vector<T>& vector) {
+    constexpr std::size_t allocator_overhead = 32;
+    return vector.capacity() * sizeof(T) + allocator_overhead;
+}
+
 /// The words of one frame and their labels, cell by cell. Positions are not kept, only which cells are neighbours.
 class LabelledFrame {
 public:
@@ -27,7 +34,11 @@ public:
     const std::vector<Label>& labels() const { return labels_; }
     std::span<const Word> words(std::size_t cell) const { return {words_.data() + begin(cell), size(cell)}; }
 
-    void set_later(std::size_t cell, CellIndex later) { cells_[cell].later = later; }
+    /// Records that `cell` is at the same place as `later` in the frame after this one.
+    void link(CellIndex cell, LabelledFrame& next, CellIndex later) {
+        cells_[cell].later = later;
+        next.cells_[later].earlier = cell;
+    }
 
     /// Adds the labels of a cell, if there is one, to a histogram.
     void count(CellIndex cell, Histogram& histogram) const {

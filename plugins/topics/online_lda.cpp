@@ -30,44 +30,49 @@ void check(const Observation& observation, std::size_t vocabulary) {
 
 }  // namespace
 
-OnlineLda::OnlineLda(Counts counts, const Settings& settings)
-    : settings_(settings), counts_(std::move(counts)), random_{settings.seed} {
+OnlineLda::OnlineLda(Counts counts, const Settings& settings, Progress progress)
+    : settings_(settings), counts_(std::move(counts)), progress_(std::move(progress)) {
     settings_.memory = std::min(settings_.memory, max_memory);
+    if (counts_.bytes() >= settings_.memory) {
+        throw std::invalid_argument(
+            fmt::format("{} topics over {} words do not fit in the memory budget: raise it above {} MiB",
+                        counts_.topics(), counts_.vocabulary(), (counts_.bytes() >> 20) + 1));
+    }
+    for (const Stored& stored : frames()) frame_bytes_ += stored.frame.bytes();
 }
 
 void OnlineLda::add(const Observation& observation) {
     check(observation, counts_.vocabulary());
-    Grid grid(observation.x, observation.y, observation.cell);
+    const Grid grid(observation.x, observation.y, observation.cell);
     const std::size_t size = observation.words.size();
     make_headroom(size);
-    if (size > 0) store(observation, grid);
-    grid_ = std::move(grid);
-    continuous_ = size > 0;
+    if (size > 0) store(observation.words, grid);
+    progress_.places = std::vector(grid.places());  // Moved in, so that a large frame's memory is given back.
+    progress_.side = grid.side();
+    slots_ = std::vector(grid.slots());
     perplexity_ = 1;
-    while (frames_.size() > 2 && stored_bytes() > settings_.memory) retire_oldest();
+    while (frames().size() > 2 && counts_.bytes() + stored_bytes() > settings_.memory) retire_oldest();
     if (size == 0) return;
 
-    const std::size_t newest = frames_.size() - 1;
-    for (int pass = 0; pass < settings_.sweeps; ++pass) refine_frame(newest);
+    for (int pass = 0; pass < settings_.sweeps; ++pass) refine_frame(frames().size() - 1);
 
     // No older label has changed, so without this frame's words the counts are as they were before it came.
-    const LabelledFrame& frame = frames_.back().frame;
-    counts_.remove(frame.words(), frame.labels());
-    perplexity_ = std::exp(-frame_log_likelihood(newest) / static_cast<double>(size));
-    counts_.add(frame.words(), frame.labels());
+    counts_.remove(newest().words(), newest().labels());
+    perplexity_ = std::exp(-frame_log_likelihood(frames().size() - 1) / static_cast<double>(size));
+    counts_.add(newest().words(), newest().labels());
 }
 
 std::size_t OnlineLda::refine(std::size_t words) {
     std::size_t done = 0;
-    while (done < words && !frames_.empty()) {
-        std::size_t frame = frames_.size() - 1;
-        if (random_.uniform() >= settings_.newest_share) {
-            const double beta = std::pow(random_.uniform(), 1 / settings_.recency);
-            const auto word = frames_.front().first + static_cast<std::uint64_t>(beta * stored_words());
-            frame = std::ranges::upper_bound(frames_, word, {}, &Stored::first) - frames_.begin() - 1;
+    while (done < words && !frames().empty()) {
+        std::size_t frame = frames().size() - 1;
+        if (progress_.random.uniform() >= settings_.newest_share) {
+            const double beta = std::pow(progress_.random.uniform(), 1 / settings_.recency);
+            const auto word = frames().front().first + static_cast<std::uint64_t>(beta * stored_words());
+            frame = std::ranges::upper_bound(frames(), word, {}, &Stored::first) - frames().begin() - 1;
         }
-        const std::size_t cells = frames_[frame].frame.cells().size();
-        const std::size_t start = random_.below(cells);
+        const std::size_t cells = frames()[frame].frame.cells().size();
+        const std::size_t start = progress_.random.below(cells);
         const std::size_t enough = std::min(words, done + words_in_a_visit);
         for (std::size_t i = 0; i < cells && done < enough; ++i) done += refine_cell(frame, (start + i) % cells);
     }
@@ -75,57 +80,60 @@ std::size_t OnlineLda::refine(std::size_t words) {
 }
 
 void OnlineLda::sweep() {
-    for (std::size_t frame = 0; frame < frames_.size(); ++frame) refine_frame(frame);
+    for (std::size_t frame = 0; frame < frames().size(); ++frame) refine_frame(frame);
 }
 
 void OnlineLda::labels(std::span<Label> out) const {
-    if (grid_.slots().empty()) return;
-    const Label* sorted = frames_.back().frame.labels().data();
-    std::ranges::transform(grid_.slots(), out.begin(), [sorted](std::uint32_t slot) { return sorted[slot]; });
+    if (slots_.empty()) return;
+    const Label* sorted = newest().labels().data();
+    std::ranges::transform(slots_, out.begin(), [sorted](std::uint32_t slot) { return sorted[slot]; });
 }
 
 std::vector<float> OnlineLda::distribution() const {
     Histogram histogram{};
-    for (std::size_t cell = 0; cell < grid_.places().size(); ++cell) frames_.back().frame.count(cell, histogram);
+    const std::size_t cells = slots_.empty() ? 0 : newest().cells().size();
+    for (std::size_t cell = 0; cell < cells; ++cell) newest().count(static_cast<CellIndex>(cell), histogram);
     std::vector<float> shares(counts_.topics());
     const double alpha = settings_.priors.alpha;
-    const double total = static_cast<double>(grid_.slots().size()) + static_cast<double>(shares.size()) * alpha;
+    const double total = static_cast<double>(slots_.size()) + static_cast<double>(shares.size()) * alpha;
     for (std::size_t k = 0; k < shares.size(); ++k) shares[k] = static_cast<float>((histogram[k] + alpha) / total);
     return shares;
 }
 
 double OnlineLda::stored_perplexity() const {
     double sum = 0;
-    for (std::size_t frame = 0; frame < frames_.size(); ++frame) sum += frame_log_likelihood(frame);
-    return frames_.empty() ? 1 : std::exp(-sum / static_cast<double>(stored_words()));
+    for (std::size_t frame = 0; frame < frames().size(); ++frame) sum += frame_log_likelihood(frame);
+    return frames().empty() ? 1 : std::exp(-sum / static_cast<double>(stored_words()));
 }
 
-void OnlineLda::store(const Observation& observation, const Grid& grid) {
-    const bool linked = continuous_ && grid.side() == grid_.side();
+void OnlineLda::store(std::span<const Word> words, const Grid& grid) {
     std::vector<LabelledFrame::Cell> cells(grid.places().size());
     for (std::size_t i = 0; i < cells.size(); ++i) {
         const auto [x, y] = grid.places()[i];
         cells[i] = {.end = grid.ends()[i],
-                    .beside = {grid.at({x - 1, y}), grid.at({x + 1, y}), grid.at({x, y - 1}), grid.at({x, y + 1})},
-                    .earlier = linked ? grid_.at({x, y}) : no_cell};
-        if (cells[i].earlier != no_cell) frames_.back().frame.set_later(cells[i].earlier, static_cast<CellIndex>(i));
+                    .beside = {grid.at({x - 1, y}), grid.at({x + 1, y}), grid.at({x, y - 1}), grid.at({x, y + 1})}};
     }
-    std::vector<Word> words(observation.words.size());
-    for (std::size_t i = 0; i < words.size(); ++i) words[grid.slots()[i]] = observation.words[i];
+    std::vector<Word> sorted(words.size());
+    for (std::size_t i = 0; i < words.size(); ++i) sorted[grid.slots()[i]] = words[i];
     std::vector<Label> labels(words.size());
-    std::ranges::generate(labels, [topics = counts_.topics(), random = Random{random_.next()}]() mutable {
+    std::ranges::generate(labels, [topics = counts_.topics(), random = Random{progress_.random.next()}]() mutable {
         return static_cast<Label>(random.below(topics));
     });
+    LabelledFrame frame(std::move(cells), std::move(sorted), std::move(labels), counts_.topics());
 
-    counts_.add(words, labels);
-    frames_.push_back({seen_, {std::move(cells), std::move(words), std::move(labels), counts_.topics()}});
-    seen_ += observation.words.size();
-    frame_bytes_ += frames_.back().frame.bytes();
+    if (grid.side() != progress_.side) cut();
+    for (std::size_t i = 0; i < progress_.places.size(); ++i) {
+        const CellIndex later = grid.at(progress_.places[i]);
+        if (later != no_cell) progress_.frames.back().frame.link(static_cast<CellIndex>(i), frame, later);
+    }
+    counts_.add(frame.words(), frame.labels());
+    frame_bytes_ += frame.bytes();
+    progress_.frames.push_back({seen(), std::move(frame)});
 }
 
 void OnlineLda::retire_oldest() {
-    frame_bytes_ -= frames_.front().frame.bytes();
-    frames_.pop_front();
+    frame_bytes_ -= frames().front().frame.bytes();
+    progress_.frames.pop_front();
 }
 
 /// Counts are exact until one word has been seen about two billion times. The retired counts are then halved together,
@@ -135,9 +143,9 @@ void OnlineLda::make_headroom(std::size_t words) {
     constexpr std::int64_t margin = 64 * max_frame_words;
     if (std::cmp_less(headroom_, words)) {
         if (counts_.commonest() > ceiling - margin) {
-            for (const Stored& stored : frames_) counts_.remove(stored.frame.words(), stored.frame.labels());
+            for (const Stored& stored : frames()) counts_.remove(stored.frame.words(), stored.frame.labels());
             counts_.halve();
-            for (const Stored& stored : frames_) counts_.add(stored.frame.words(), stored.frame.labels());
+            for (const Stored& stored : frames()) counts_.add(stored.frame.words(), stored.frame.labels());
         }
         headroom_ = ceiling - counts_.commonest();
     }
@@ -146,7 +154,7 @@ void OnlineLda::make_headroom(std::size_t words) {
 
 void OnlineLda::gather(std::size_t frame, std::size_t cell, Histogram& neighbourhood) const {
     std::fill_n(neighbourhood.begin(), counts_.stride(), 0);
-    const auto here = frames_.begin() + static_cast<std::ptrdiff_t>(frame);
+    const auto here = frames().begin() + static_cast<std::ptrdiff_t>(frame);
     const LabelledFrame::Cell& links = here->frame.cells()[cell];
     here->frame.count(static_cast<CellIndex>(cell), neighbourhood);
     for (const CellIndex beside : links.beside) here->frame.count(beside, neighbourhood);
@@ -157,20 +165,20 @@ void OnlineLda::gather(std::size_t frame, std::size_t cell, Histogram& neighbour
 std::size_t OnlineLda::refine_cell(std::size_t frame, std::size_t cell) {
     Histogram neighbourhood;
     gather(frame, cell, neighbourhood);
-    LabelledFrame& labelled = frames_[frame].frame;
+    LabelledFrame& labelled = progress_.frames[frame].frame;
     labelled.relabel(cell, neighbourhood, [&](std::span<const Word> words, std::span<Label> labels) {
-        resample(words, labels, neighbourhood, counts_, settings_.priors, random_);
+        resample(words, labels, neighbourhood, counts_, settings_.priors, progress_.random);
     });
     return labelled.words(cell).size();
 }
 
 void OnlineLda::refine_frame(std::size_t frame) {
-    const std::size_t cells = frames_[frame].frame.cells().size();
+    const std::size_t cells = frames()[frame].frame.cells().size();
     for (std::size_t cell = 0; cell < cells; ++cell) refine_cell(frame, cell);
 }
 
 double OnlineLda::frame_log_likelihood(std::size_t frame) const {
-    const LabelledFrame& labelled = frames_[frame].frame;
+    const LabelledFrame& labelled = frames()[frame].frame;
     double sum = 0;
     for (std::size_t cell = 0; cell < labelled.cells().size(); ++cell) {
         Histogram neighbourhood;

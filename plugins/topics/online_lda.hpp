@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "counts.hpp"
@@ -20,7 +21,7 @@ struct Settings {
     int sweeps = 4;                 ///< Passes over a frame's cells when it arrives.
     double recency = 2;             ///< The a of Beta(a, 1). 1 refines all stored words alike.
     double newest_share = 0.25;     ///< The share of `refine` that goes to the newest frame.
-    std::size_t memory = 32 << 20;  ///< Bytes for the stored frames. The newest two stay even if they exceed it.
+    std::size_t memory = 32 << 20;  ///< Bytes for the whole model. The newest two frames stay even if they exceed it.
     std::uint64_t seed = 0;
 };
 
@@ -38,14 +39,31 @@ struct Observation {
 /// When memory is full the oldest frame retires: its labels are final, and its words stay in the counts.
 class OnlineLda {
 public:
-    /// Starts from `counts`: empty ones, or those of an earlier dive.
-    OnlineLda(Counts counts, const Settings& settings);
+    struct Stored {
+        std::uint64_t first;  ///< How many words came before it.
+        LabelledFrame frame;
+    };
+
+    /// All that the future depends on, besides the counts and the settings.
+    struct Progress {
+        Random random;
+        std::deque<Stored> frames{};
+        std::vector<Grid::Place>
+            places{};    ///< Of the last frame's cells. Empty if the next does not follow on from it.
+        float side = 0;  ///< Of those cells.
+    };
+
+    /// Starts from `counts`: empty ones, or those of an earlier dive. Throws if they alone exceed the memory.
+    OnlineLda(Counts counts, const Settings& settings) : OnlineLda(std::move(counts), settings, {{settings.seed}}) {}
+
+    /// Carries on from another model's `counts()` and `progress()`. It has no newest frame until the next `add`.
+    OnlineLda(Counts counts, const Settings& settings, Progress progress);
 
     /// Learns from the next frame, in time proportional to its words. If it throws, the model is unchanged.
     void add(const Observation& observation);
 
     /// Says that positions from now on have nothing to do with those so far, as when the image changes size.
-    void cut() { continuous_ = false; }
+    void cut() { progress_.places.clear(); }
 
     /// Relabels about this many stored words, mostly recent ones (Algorithm 1), and returns how many it did.
     std::size_t refine(std::size_t words);
@@ -69,16 +87,18 @@ public:
     void word_given_topic(std::span<float> out) const { topics::word_given_topic(counts_, settings_.priors, out); }
 
     const Counts& counts() const { return counts_; }
-    std::size_t stored_words() const { return frames_.empty() ? 0 : seen_ - frames_.front().first; }
-    std::size_t stored_bytes() const { return frame_bytes_ + grid_.bytes(); }
+    const Progress& progress() const { return progress_; }
+    std::size_t stored_words() const { return frames().empty() ? 0 : seen() - frames().front().first; }
+
+    /// The memory that the stored words take, with their cells and frames. The counts take the rest of the budget.
+    std::size_t stored_bytes() const { return frame_bytes_ + heap_bytes(progress_.places) + heap_bytes(slots_); }
 
 private:
-    struct Stored {
-        std::uint64_t first;  ///< How many words came before it.
-        LabelledFrame frame;
-    };
+    const std::deque<Stored>& frames() const { return progress_.frames; }
+    const LabelledFrame& newest() const { return frames().back().frame; }
+    std::uint64_t seen() const { return frames().empty() ? 0 : frames().back().first + newest().words().size(); }
 
-    void store(const Observation& observation, const Grid& grid);
+    void store(std::span<const Word> words, const Grid& grid);
     void retire_oldest();
     void make_headroom(std::size_t words);
     void gather(std::size_t frame, std::size_t cell, Histogram& neighbourhood) const;
@@ -88,12 +108,9 @@ private:
 
     Settings settings_;
     Counts counts_;
-    Random random_;
-    std::deque<Stored> frames_;
-    Grid grid_;  ///< Of the newest frame, which is in `frames_` unless it had no words.
-    bool continuous_ = false;
+    Progress progress_;
+    std::vector<std::uint32_t> slots_;  ///< Where each word of the newest frame is stored. Empty frames are not stored.
     double perplexity_ = 1;
-    std::uint64_t seen_ = 0;
     std::size_t frame_bytes_ = 0;
     std::int64_t headroom_ = 0;  ///< How many more words are sure not to overflow a count.
 };

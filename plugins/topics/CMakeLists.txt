@@ -1,0 +1,6 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+wrasse_add_plugin(topics
+    SOURCES counts.cpp downward_camera.cpp gibbs.cpp grid.cpp labelled_frame.cpp online_lda.cpp online_lda_node.cpp
+            storage.cpp
+    LIBRARIES Eigen3::Eigen fmt::fmt hwy::hwy)
