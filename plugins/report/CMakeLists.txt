@@ -1,0 +1,6 @@
+pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+
+wrasse_add_plugin(report
+    SOURCES album.cpp dive_log.cpp exploration_sections.cpp explore_csv.cpp graph_section.cpp labelling.cpp
+            markup.cpp nodes.cpp output.cpp page.cpp palette.cpp pictures.cpp plot.cpp series.cpp summary_folder.cpp
+    LIBRARIES PkgConfig::TurboJpeg OpenCV::imgproc fmt::fmt nlohmann_json::nlohmann_json)

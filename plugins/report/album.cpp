@@ -1,0 +1,68 @@
+#include "album.hpp"
+
+#include <wrasse/messages/opencv.hpp>
+
+#include <algorithm>
+
+#include "pictures.hpp"
+
+namespace wrasse::report {
+
+cv::Mat Photo::pixels() const { return jpeg.empty() ? as_mat(image) : decode_jpeg(jpeg); }
+
+std::string Photo::full_jpeg() const { return jpeg.empty() ? encode_jpeg(as_mat(image), Quality::full) : jpeg; }
+
+void Album::add(const Observation& observation) {
+    if (observation.image.width == 0 || observation.image.height == 0) return;
+    Photo photo{observation.time, observation.frame, observation.topics, observation.image};
+    photo.topics.word_given_topic = {};
+    keep_for_summary(photo, observation.summary);
+    if (frames_++ % stride_ == 0) sample(std::move(photo));
+}
+
+void Album::keep_for_summary(const Photo& photo, const Summary& summary) {
+    kept_.emplace(photo.time, photo);
+    std::map<std::int64_t, Photo> wanted;
+    for (const SummaryMember& member : summary.members) wanted.insert(kept_.extract(member.time));
+    for (const std::int64_t time : summary.candidates) wanted.insert(kept_.extract(time));
+    kept_ = std::move(wanted);
+
+    std::size_t bytes = 0;
+    for (auto newer = kept_.rbegin(); newer != kept_.rend(); ++newer) {
+        Photo& kept = newer->second;
+        bytes += kept.image.data.size();
+        if (bytes > raw_bytes_ && kept.jpeg.empty()) {
+            kept.jpeg = kept.full_jpeg();
+            kept.image = {};
+        }
+    }
+}
+
+void Album::sample(Photo photo) {
+    const cv::Mat small = shrink(photo.pixels(), sample_side);
+    photo.image =
+        as_image(Array<std::uint8_t>{std::span{small.datastart, small.dataend}}, small.size(), small.channels());
+    samples_.push_back(std::move(photo));
+    if (samples_.size() > most_samples) {
+        for (std::size_t i = 2; i < samples_.size(); i += 2) samples_[i / 2] = std::move(samples_[i]);
+        samples_.resize((samples_.size() + 1) / 2);
+        stride_ *= 2;
+    }
+}
+
+const Photo* Album::find(std::int64_t time) const {
+    const auto found = kept_.find(time);
+    return found == kept_.end() ? nullptr : &found->second;
+}
+
+std::vector<const Photo*> Album::evenly_spaced(std::size_t count) const {
+    count = std::min(count, samples_.size());
+    std::vector<const Photo*> photos;
+    for (std::size_t part = 0; part < count; ++part) {
+        const std::size_t middle = (2 * part + 1) * frames_ / (2 * count);
+        photos.push_back(&samples_[std::min((middle + stride_ / 2) / stride_, samples_.size() - 1)]);
+    }
+    return photos;
+}
+
+}  // namespace wrasse::report

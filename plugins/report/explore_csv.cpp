@@ -1,0 +1,44 @@
+#include "explore_csv.hpp"
+
+#include <fmt/format.h>
+
+#include "output.hpp"
+
+namespace wrasse::report {
+
+ExploreCsv::ExploreCsv(std::filesystem::path file) : file_(std::move(file)), stream_(file_, std::ios::binary) {
+    flush(stream_, file_);
+}
+
+void ExploreCsv::write_header(std::size_t topics) {
+    topics_ = topics;
+    stream_ << "frame,time_s,source,surprise,q,speed,perplexity";
+    for (std::size_t k = 0; k < topics; ++k) stream_ << ",topic_" << k;
+    flush(stream_ << '\n', file_);
+}
+
+void ExploreCsv::add(const Observation& observation) {
+    const Array<float>& shares = observation.topics.distribution;
+    if (!topics_) write_header(shares.size());
+    std::string row = fmt::format("{},{:.6f},{},{:.6g},{:.6g},{:.6g},{:.6g}", observation.frame.index,
+                                  to_seconds(Time{observation.time}), csv_text(observation.frame.source.view()),
+                                  observation.surprise.surprise, observation.surprise.q, observation.speed,
+                                  observation.topics.perplexity);
+    for (std::size_t k = 0; k < *topics_; ++k) {
+        fmt::format_to(std::back_inserter(row), ",{:.4g}", k < shares.size() ? shares[k] : 0);
+    }
+    flush(stream_ << row + '\n', file_);
+}
+
+void ExploreCsv::finish() {
+    if (!topics_) write_header(0);
+}
+
+std::string csv_text(std::string_view text) {
+    const std::size_t start = text.find_first_not_of(' ');
+    std::string cell = start != std::string_view::npos && text.find_first_of("=+-@\t\r\n") == start ? "'" : "";
+    for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+    return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
+}
+
+}  // namespace wrasse::report

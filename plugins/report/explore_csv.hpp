@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <optional>
+
+#include "dive_log.hpp"
+
+namespace wrasse::report {
+
+/// explore.csv. Each row is handed to the system at once, so a run that is killed keeps its rows.
+class ExploreCsv {
+public:
+    explicit ExploreCsv(std::filesystem::path file);
+
+    void add(const Observation& observation);
+
+    /// Gives a file with no rows its header.
+    void finish();
+
+private:
+    void write_header(std::size_t topics);
+
+    std::filesystem::path file_;
+    std::ofstream stream_;
+    std::optional<std::size_t> topics_;  ///< How many columns of them the header has.
+};
+
+/// One cell that a spreadsheet shows as text, and never runs as a formula.
+std::string csv_text(std::string_view text);
+
+}  // namespace wrasse::report

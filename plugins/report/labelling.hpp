@@ -1,0 +1,47 @@
+#pragma once
+
+#include <wrasse/messages/topics.hpp>
+
+#include <span>
+#include <vector>
+
+#include <opencv2/core/types.hpp>
+
+namespace wrasse::report {
+
+/// The topics of one frame's words under a later model.
+///
+/// Topics change their meaning as they are learned, so the labels that a frame got on arrival would not match the
+/// colours in the rest of the page. This is Eq. 4 with the model held fixed and expected counts in place of samples.
+class Labelling {
+public:
+    /// Keeps the frame's own labels if `latest` carries no model for its words.
+    Labelling(const Topics& frame, const Topics& latest);
+
+    std::span<const std::uint8_t> labels() const { return labels_; }
+
+    /// Each topic's share of the frame's words.
+    std::vector<float> shares() const;
+
+    struct Patch {
+        cv::Point2d centre;  ///< As shares of the frame's width and height.
+        double purity = 0;   ///< The topic's share of the words there.
+    };
+    /// For each topic, the cell where it is purest.
+    std::vector<Patch> purest_patches() const;
+
+    /// A cell's side, as a share of the frame's longer side.
+    static constexpr double cell_side = 1.0 / 8;
+
+private:
+    void infer(const Words& words, std::span<const float> word_given_topic);
+    std::vector<float> neighbourhoods(const std::vector<float>& counts) const;
+
+    std::size_t topics_;
+    int columns_ = 1;
+    int rows_ = 1;
+    std::vector<std::size_t> cells_;  ///< Of each word.
+    std::vector<std::uint8_t> labels_;
+};
+
+}  // namespace wrasse::report

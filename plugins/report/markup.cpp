@@ -1,0 +1,54 @@
+#include "markup.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+
+namespace wrasse::report {
+
+std::string escape(std::string_view text) {
+    std::string html;
+    for (const char c : text) {
+        if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
+            html += c;
+        } else {
+            html += fmt::format("&#{};", static_cast<int>(c));
+        }
+    }
+    return html;
+}
+
+std::string embed_jpeg(std::string_view jpeg, std::string_view description) {
+    namespace iterators = boost::archive::iterators;
+    using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+    std::string text(Base64(jpeg.begin()), Base64(jpeg.end()));
+    text.append((4 - text.size() % 4) % 4, '=');
+    return fmt::format(R"(<img alt="{}" src="data:image/jpeg;base64,{}">)", escape(description), text);
+}
+
+std::string fact(std::string_view value, std::string_view meaning) {
+    return fmt::format("<div><b>{}</b>{}</div>", escape(value), escape(meaning));
+}
+
+std::string clock_text(double seconds, int decimals) {
+    const double scale = std::pow(10, decimals);
+    const double rounded = std::round(std::abs(seconds) * scale) / scale;
+    const auto minutes = static_cast<long long>(rounded / 60);
+    const std::string rest =
+        fmt::format("{:0{}.{}f}", std::fmod(rounded, 60), decimals == 0 ? 2 : decimals + 3, decimals);
+    const char* sign = seconds < 0 ? "-" : "";
+    if (minutes < 60) return fmt::format("{}{}:{}", sign, minutes, rest);
+    return fmt::format("{}{}:{:02}:{}", sign, minutes / 60, minutes % 60, rest);
+}
+
+std::string count_text(std::size_t count) {
+    return count < 1000 ? fmt::to_string(count) : fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
+}
+
+std::string percent_text(double share) {
+    return share > 0 && share < 0.01 ? "under 1%" : fmt::format("{:.0f}%", 100 * share);
+}
+
+}  // namespace wrasse::report

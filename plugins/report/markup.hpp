@@ -1,0 +1,27 @@
+#pragma once
+/// The pieces of markup that every section uses.
+
+#include <string>
+#include <string_view>
+
+namespace wrasse::report {
+
+/// Plain text as markup, for an element's content or a quoted attribute.
+std::string escape(std::string_view text);
+
+/// An image that carries its own data.
+std::string embed_jpeg(std::string_view jpeg, std::string_view description);
+
+/// A figure that stands out, over its meaning. A row of them goes in an element of class "facts".
+std::string fact(std::string_view value, std::string_view meaning);
+
+/// As on a video player: 0:07.5, 12:05 or 1:02:03.
+std::string clock_text(double seconds, int decimals = 0);
+
+/// With commas between the thousands.
+std::string count_text(std::size_t count);
+
+/// A share from 0 to 1. Nothing but 0 reads as 0%.
+std::string percent_text(double share);
+
+}  // namespace wrasse::report

@@ -1,0 +1,87 @@
+#include <wrasse/messages/opencv.hpp>
+#include <wrasse/messages/speed.hpp>
+#include <wrasse/node.hpp>
+
+#include "exploration_sections.hpp"
+#include "explore_csv.hpp"
+#include "graph_section.hpp"
+#include "pictures.hpp"
+#include "summary_folder.hpp"
+
+namespace wrasse::report {
+
+struct Exploration : Node {
+    static constexpr Role role = Role::observer;
+
+    Matched<Image> image{this, "image", "Each frame, at the size that the summary's images should have"};
+    Matched<Frame> frame{this, "frame", "Its number and source; without this, frames are counted here", optional};
+    Matched<Topics> topics{this, "topics", "Its topics"};
+    Matched<Surprise> surprise{this, "surprise", "Its surprise"};
+    Matched<Summary> summary{this, "summary", "The summary after it"};
+    Matched<Speed> speed{this, "speed", "The speed that it asked for"};
+    Param<std::string> title{this, "title", "Dive report", "The page's heading"};
+
+    std::optional<ExploreCsv> csv;
+    std::optional<SummaryFolder> summary_folder;
+    DiveLog log;
+    Album album;
+    Time saved_at{};
+    std::uint64_t frames_saved = 0;
+
+    void start() override {
+        csv.emplace(run_folder() / "explore.csv");
+        summary_folder.emplace(run_folder() / "summary");
+    }
+
+    void process() override {
+        const Observation observation{observed().count(),
+                                      frame ? *frame : Frame{.index = log.frames},
+                                      *image,
+                                      *topics,
+                                      *surprise,
+                                      *summary,
+                                      speed->v};
+        csv->add(observation);
+        log.add(observation);
+        album.add(observation);
+        if (observed() - saved_at >= 30s && log.frames - frames_saved >= 100) save_summary();  // In case power is lost.
+    }
+
+    void stop() override {
+        csv->finish();
+        save_summary();
+        std::vector<Section> sections = exploration_sections(log, album);
+        sections.push_back(graph_section(run_record()));
+        publish(run_folder(), node_path(), {*title, footage_name(log)}, sections);
+    }
+
+    void save_summary() {
+        summary_folder->update(log.latest.summary, album);
+        saved_at = observed();
+        frames_saved = log.frames;
+    }
+};
+WRASSE_NODE(Exploration, "report.exploration", "Writes explore.csv, summary/ and report.html");
+
+struct Annotate : Node {
+    static constexpr Role role = Role::observer;
+
+    Matched<Image> input{this, "image", "Each frame"};
+    Matched<Topics> topics{this, "topics", "Its topics"};
+    Matched<Surprise> surprise{this, "surprise", "Its surprise"};
+    Matched<Speed> speed{this, "speed", "The speed that it asked for"};
+    Output<Image> output{this, "image", "The frame beside its topics, over gauges of surprise and speed"};
+    Param<int> width{this, "width", 1280, between(256, 8192), "Of the annotated image, in pixels"};
+
+    void process() override {
+        const cv::Mat source = as_mat(*input);
+        if (source.empty()) return;
+        const cv::Size size = annotated_size(source.size(), *width);
+        Buffer<std::uint8_t> pixels = allocate<std::uint8_t>(size.area() * 3);
+        annotate(source, *topics, surprise->q, speed->v, cv::Mat{size, CV_8UC3, pixels.data()});
+        output.send(as_image(std::move(pixels), size, 3));
+    }
+};
+WRASSE_NODE(Annotate, "report.annotate", "Draws topics, surprise and speed on each frame, for a video");
+
+}  // namespace wrasse::report

@@ -1,0 +1,133 @@
+#include "pictures.hpp"
+
+#include <turbojpeg.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include <fmt/format.h>
+#include <opencv2/imgproc.hpp>
+
+namespace wrasse::report {
+namespace {
+
+using JpegCodec = std::unique_ptr<void, decltype(&tjDestroy)>;
+
+void check(int status, const JpegCodec& codec) {
+    if (status != 0) throw std::runtime_error(fmt::format("cannot code an image: {}", tjGetErrorStr2(codec.get())));
+}
+
+cv::Scalar bgr(std::uint32_t rgb) { return cv::Scalar(rgb & 0xff, rgb >> 8 & 0xff, rgb >> 16); }
+
+int part_of(int length, double share) {
+    return static_cast<int>(std::lround(length * std::fmin(std::fmax(share, 0), 1)));
+}
+
+int gauges_height(int width) { return width / 64 * 4; }
+
+void draw_gauges(std::span<const float> shares, double q, double speed, const Palette& palette, cv::Mat canvas) {
+    const int unit = canvas.rows / 4;
+    canvas = bgr(0x14262e);
+
+    const cv::Scalar white = cv::Scalar::all(255);
+    const auto gauge = [&](int column, const std::string& label) {
+        const int left = column * canvas.cols / 3 + unit;
+        cv::putText(canvas, label, {left, unit * 3 / 2}, cv::FONT_HERSHEY_SIMPLEX, unit / 26.0, white,
+                    std::max(unit / 14, 1), cv::LINE_AA);
+        const cv::Rect track(left, 2 * unit, canvas.cols / 3 - 2 * unit, unit * 5 / 4);
+        cv::rectangle(canvas, track, bgr(0x52656e), cv::FILLED);
+        return track;
+    };
+    const auto fill = [&](const cv::Rect& track, double from, double to, const cv::Scalar& colour) {
+        const int left = part_of(track.width, from);
+        cv::rectangle(canvas, {track.x + left, track.y, part_of(track.width, to) - left, track.height}, colour,
+                      cv::FILLED);
+    };
+    const cv::Rect topics = gauge(0, "Topics");
+    double sum = 0;
+    for (std::size_t k = 0; k < shares.size(); sum += shares[k++])
+        fill(topics, sum, sum + shares[k], bgr(palette.rgb(k)));
+    fill(gauge(1, fmt::format("Surprise {:.2f}", q)), 0, q, white);
+    fill(gauge(2, fmt::format("Speed {:.0f}%", 100 * speed)), 0, speed, white);
+}
+
+}  // namespace
+
+std::string encode_jpeg(const cv::Mat& image, Quality quality) {
+    const JpegCodec codec(tjInitCompress(), tjDestroy);
+    const bool is_grey = image.channels() == 1;
+    unsigned char* bytes = nullptr;
+    unsigned long size = 0;
+    const int status = tjCompress2(codec.get(), image.data, image.cols, static_cast<int>(image.step), image.rows,
+                                   is_grey ? TJPF_GRAY : TJPF_BGR, &bytes, &size, is_grey ? TJSAMP_GRAY : TJSAMP_444,
+                                   quality == Quality::full ? 98 : 80, TJFLAG_ACCURATEDCT);
+    const std::unique_ptr<unsigned char, decltype(&tjFree)> owner(bytes, tjFree);
+    check(status, codec);
+    return {reinterpret_cast<const char*>(bytes), size};
+}
+
+cv::Mat decode_jpeg(const std::string& jpeg) {
+    const JpegCodec codec(tjInitDecompress(), tjDestroy);
+    const auto* bytes = reinterpret_cast<const unsigned char*>(jpeg.data());
+    cv::Size size;
+    int sampling = 0;
+    int space = 0;
+    check(tjDecompressHeader3(codec.get(), bytes, jpeg.size(), &size.width, &size.height, &sampling, &space), codec);
+    const bool is_grey = space == TJCS_GRAY;
+    cv::Mat image(size, is_grey ? CV_8UC1 : CV_8UC3);
+    check(tjDecompress2(codec.get(), bytes, jpeg.size(), image.data, 0, 0, 0, is_grey ? TJPF_GRAY : TJPF_BGR, 0),
+          codec);
+    return image;
+}
+
+cv::Mat shrink(const cv::Mat& image, int longest) {
+    const double scale = static_cast<double>(longest) / std::max(image.cols, image.rows);
+    if (scale >= 1) return image.clone();
+    const cv::Size size(std::max(part_of(image.cols, scale), 1), std::max(part_of(image.rows, scale), 1));
+    // OpenCV averages quickly only when it halves, so a large image first goes to twice the size.
+    cv::Mat twice = image;
+    if (scale < 0.5) cv::resize(image, twice, size * 2, 0, 0, cv::INTER_LINEAR);
+    cv::Mat small;
+    cv::resize(twice, small, size, 0, 0, scale <= 0.5 ? cv::INTER_AREA : cv::INTER_LINEAR);
+    return small;
+}
+
+void draw_topics(const cv::Mat& image, const Words& words, std::span<const std::uint8_t> labels, const Palette& palette,
+                 cv::Mat& canvas) {
+    cv::Mat grey = image;  // The sea's own colours would be taken for topics.
+    if (image.channels() == 3) cv::cvtColor(image, grey, cv::COLOR_BGR2GRAY);
+    cv::cvtColor(grey, canvas, cv::COLOR_GRAY2BGR);
+    const std::size_t count = std::min({labels.size(), words.x.size(), words.y.size()});
+    if (count == 0 || words.width == 0 || words.height == 0) return;
+
+    const double spacing = std::sqrt(static_cast<double>(image.total()) / static_cast<double>(count));
+    const int radius = std::clamp(static_cast<int>(std::lround(0.4 * spacing)), 1, std::max(image.cols / 80, 1));
+    for (std::size_t i = 0; i < count; ++i) {
+        const cv::Point centre(part_of(image.cols, words.x[i] / static_cast<double>(words.width)),
+                               part_of(image.rows, words.y[i] / static_cast<double>(words.height)));
+        cv::circle(canvas, centre, radius, bgr(palette.rgb(labels[i])), cv::FILLED);
+    }
+}
+
+cv::Size annotated_size(cv::Size image, int width) {
+    const int panel = width / 2;
+    const int height = std::max(part_of(2 * panel, image.height / (2.0 * image.width)), 1);
+    return {2 * panel, height + gauges_height(2 * panel)};
+}
+
+void annotate(const cv::Mat& image, const Topics& topics, double q, double speed, const cv::Mat& canvas) {
+    const cv::Size panel(canvas.cols / 2, canvas.rows - gauges_height(canvas.cols));
+    cv::Mat plain = canvas({{0, 0}, panel});
+    cv::Mat dotted = canvas({{panel.width, 0}, panel});
+    cv::Mat fitted;
+    cv::resize(shrink(image, std::max(panel.width, panel.height)), fitted, panel);
+    if (fitted.channels() == 1) cv::cvtColor(fitted, fitted, cv::COLOR_GRAY2BGR);
+    fitted.copyTo(plain);
+
+    const Palette palette = Palette::repeating(topics.distribution.size());
+    draw_topics(fitted, topics.words, topics.labels, palette, dotted);
+    draw_gauges(topics.distribution, q, speed, palette, canvas.rowRange(panel.height, canvas.rows));
+}
+
+}  // namespace wrasse::report

@@ -1,0 +1,33 @@
+#pragma once
+/// Work on grey and BGR pixels.
+
+#include <wrasse/messages/topics.hpp>
+
+#include <span>
+#include <string>
+
+#include <opencv2/core/mat.hpp>
+
+#include "palette.hpp"
+
+namespace wrasse::report {
+
+enum class Quality { page, full };
+
+std::string encode_jpeg(const cv::Mat& image, Quality quality);
+cv::Mat decode_jpeg(const std::string& jpeg);
+
+/// A copy whose longer side is at most `longest` pixels.
+cv::Mat shrink(const cv::Mat& image, int longest);
+
+/// Paints `image` on `canvas`, a BGR matrix of its size, with a dot of its topic's colour on each word (Fig. 4).
+void draw_topics(const cv::Mat& image, const Words& words, std::span<const std::uint8_t> labels, const Palette& palette,
+                 cv::Mat& canvas);
+
+/// The size of the annotated form of an image, given its width.
+cv::Size annotated_size(cv::Size image, int width);
+
+/// Paints, on a BGR canvas of that size, the image beside its topics, over gauges of topics, surprise and speed.
+void annotate(const cv::Mat& image, const Topics& topics, double q, double speed, const cv::Mat& canvas);
+
+}  // namespace wrasse::report

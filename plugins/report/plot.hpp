@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "series.hpp"
+
+namespace wrasse::report {
+
+struct Tick {
+    double value;
+    std::string label;
+};
+
+/// A vertical axis.
+struct Scale {
+    double low = 0;
+    double high = 1;
+    std::vector<Tick> ticks{};
+    bool square_root = false;  ///< Leaves room for small values beside a tall peak.
+
+    /// The smallest axis with round ticks that holds both values.
+    static Scale holding(double low, double high);
+};
+
+/// Quantities against time. The drawing stretches to the page's width while its text keeps its size.
+class TimePlot {
+public:
+    /// Times are in ns.
+    TimePlot(std::int64_t begin, std::int64_t end, Scale scale);
+
+    /// A thinned series is drawn as its mean, over a paler line through all its extremes.
+    TimePlot& line(const Series& series, std::string_view colour);
+
+    /// Fills the mean of `series` on top of the earlier layers, which must have the same times.
+    TimePlot& layer(const Series& series, std::string_view colour);
+
+    /// A dashed line at a value that matters.
+    TimePlot& guide(double value);
+
+    /// A tag above a moment.
+    TimePlot& mark(std::int64_t time, std::string_view label);
+
+    /// With axes and a caption, both plain text.
+    std::string figure(std::string_view name, std::string_view explanation) const;
+
+    /// The data alone.
+    std::string sketch(std::string_view description) const;
+
+private:
+    double x(std::int64_t time) const;
+    double y(double value) const;
+    std::string points(std::span<const Series::Sample> samples) const;
+    std::string time_labels() const;
+
+    std::int64_t begin_;
+    std::int64_t end_;
+    Scale scale_;
+    std::vector<Series::Sample> stack_;
+    std::string shapes_;
+    std::string tags_;
+};
+
+}  // namespace wrasse::report

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <string_view>
+
+namespace wrasse::report {
+
+/// The style sheet of report.html.
+inline constexpr std::string_view style = R"css(
+:root { --ink: #14262e; --soft: #52656e; --rule: #d5dfe3; --wash: #f2f6f7; --sea: #0b4a5f; --alert: #a33c00 }
+* { box-sizing: border-box; -webkit-print-color-adjust: exact; print-color-adjust: exact }
+body { margin: 0; color: var(--ink); background: #fff; font: 16px/1.5 system-ui, sans-serif }
+header, main { padding: 0 max(1rem, 50% - 35rem) }
+header { padding-block: 2rem 1.6rem; color: #fff; background: var(--sea) }
+header p { margin: .2rem 0 0; color: #cfe6ee; overflow-wrap: anywhere }
+main { padding-bottom: 3rem }
+h1 { margin: 0; font-size: 2rem; line-height: 1.2 }
+h2 { margin: 2.6rem 0 .4rem; font-size: 1.4rem; color: var(--sea) }
+h3 { margin: 1.5rem 0 .2rem; font-size: 1.05rem }
+h2, h3, h2 + p, h3 + p { break-after: avoid }
+main p { max-width: 52rem; margin: .2rem 0 .9rem; color: var(--soft) }
+figure { margin: 0 }
+figure, tr, svg { break-inside: avoid }
+img { display: block }
+
+.facts { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); gap: .7rem; margin: 1.5rem 0 1rem }
+.facts div { padding: .7rem .9rem; border-radius: 6px; background: var(--wash); color: var(--soft); font-size: .9rem }
+.facts b { display: block; color: var(--ink); font-size: 1.6rem; line-height: 1.3 }
+
+.gallery { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); gap: 1.1rem .9rem }
+.gallery.small { grid-template-columns: repeat(6, minmax(0, 1fr)); gap: .8rem .5rem }
+.gallery img, .absent { width: 100%; max-height: 24rem; object-fit: contain; border-radius: 4px; background: var(--wash) }
+.absent { display: grid; place-items: center; aspect-ratio: 16/9; padding: 1rem; color: var(--soft); text-align: center }
+.gallery figcaption { display: flex; flex-wrap: wrap; gap: .2rem .6rem; margin-top: .35rem; font-size: .85rem }
+.gallery figcaption > div:first-child { flex: 1 1 7rem; min-width: 0; overflow-wrap: anywhere }
+small { display: block; color: var(--soft); font-size: .78rem }
+.tag { display: inline-block; min-width: 1.45em; padding: 0 .2em; border-radius: 1em; color: #fff;
+       background: var(--ink); font-weight: 700; line-height: 1.45; text-align: center }
+.bars { display: flex; flex: 1 1 6rem; gap: 2px; color: var(--soft); font-size: .65rem; line-height: 1.3; text-align: center }
+.bars span { flex: 1 1 0; min-width: 0 }
+.bars i { display: block; height: 2.3rem; background: linear-gradient(0deg, var(--c) var(--h), var(--wash) 0) }
+.legend { display: flex; flex-wrap: wrap; gap: .1rem 1rem; margin: .4rem 0 .7rem; font-size: .85rem }
+.swatch { display: inline-block; width: .95em; height: .95em; margin-right: .35em; border-radius: 3px; vertical-align: -.12em }
+
+.plot { margin: 1.1rem 0 2.2rem }
+.plot figcaption { font-size: .9rem; color: var(--soft) }
+.plot figcaption b { color: var(--ink) }
+.axes { position: relative; height: 8.5rem; margin: 1.6rem 1rem 0 2.7rem; color: var(--soft); font-size: .75rem }
+.axes > span { position: absolute; white-space: nowrap }
+.axes .x { top: 100%; transform: translate(-50%, .25rem) }
+.axes .y { right: 100%; transform: translate(-.4rem, -50%) }
+.axes .tag { bottom: 100%; transform: translateX(-50%); box-shadow: 0 0 0 1px #fff }
+svg.data { display: block; width: 100%; height: 100%; overflow: visible; fill: none; stroke-linejoin: round }
+svg.data * { vector-effect: non-scaling-stroke }
+
+.topic { display: grid; grid-template-columns: 9rem 22rem minmax(0, 1fr); gap: .4rem 1rem; align-items: center;
+         padding: .55rem 0; border-top: 1px solid var(--rule) }
+.topic .examples { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 3px }
+.topic .examples small { grid-column: 1 / -1 }
+.topic img { width: 100%; border-radius: 3px }
+.topic svg.data { height: 3.4rem; background: var(--wash) }
+
+.graph { display: flex; flex-wrap: wrap; gap: 1rem 2.5rem; align-items: start }
+.graph svg { flex: 0 1 27rem; min-width: 0; font-size: 13px }
+.graph table { flex: 1 1 19rem; border-collapse: collapse; font-size: .85rem; font-variant-numeric: tabular-nums }
+th, td { padding: .3rem 0 .3rem .5rem; border-bottom: 1px solid var(--rule); text-align: right }
+th { color: var(--soft); font-weight: 400; vertical-align: bottom }
+tr > :first-child { padding-left: 0; text-align: left; overflow-wrap: anywhere }
+.alert { color: var(--alert); fill: var(--alert); font-weight: 700 }
+
+@media screen and (max-width: 50rem) {
+    .gallery { grid-template-columns: repeat(2, minmax(0, 1fr)) }
+    .gallery.small { grid-template-columns: repeat(3, minmax(0, 1fr)) }
+    .topic { grid-template-columns: minmax(0, 1fr) }
+    .topic svg.data { height: 2rem }
+}
+@media screen and (max-width: 30rem) {
+    .gallery { grid-template-columns: minmax(0, 1fr) }
+    .gallery.small { grid-template-columns: repeat(2, minmax(0, 1fr)) }
+}
+@media print {
+    html { font-size: 12px }
+    body { font-size: 1rem }
+    header { padding-top: 0; color: var(--sea); background: none }
+    header p { color: var(--soft) }
+}
+)css";
+
+}  // namespace wrasse::report

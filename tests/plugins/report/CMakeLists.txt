@@ -1,0 +1,1 @@
+wrasse_add_test(report_test PLUGINS report SOURCES report_test.cpp)
