@@ -1,0 +1,52 @@
+#include "extremum_summary.hpp"
+#include "kmedoids_summary.hpp"
+#include "perplexity_summary.hpp"
+#include "summary_node.hpp"
+#include "uniform_summary.hpp"
+
+#include <array>
+
+namespace wrasse::summary {
+
+/// A summary that measures surprise as the distance to its nearest member (Eq. 2).
+template <class Method>
+struct DistanceNode : SummaryNode<Method> {
+    enum class Measure { symmetric_kl, hellinger, jensen_shannon };
+
+    Param<Measure> distance{this, "distance", Measure::symmetric_kl,
+                            one_of({"symmetric_kl", "hellinger", "jensen_shannon"}), "Between mixtures of topics"};
+    Param<double> floor{this, "floor", 0.1, between(1e-4, 1),
+                        "Over plain ground, the share of the view that must be new to halve the speed"};
+
+    Ruler ruler() const {
+        const Distance chosen = std::array{symmetric_kl, hellinger, jensen_shannon}[static_cast<int>(*distance)];
+        return {chosen, distance_of_share(chosen, *floor)};
+    }
+};
+
+struct ExtremumNode : DistanceNode<ExtremumSummary> {
+    Param<double> dwell{this, "dwell_s", 4.0, between(0, 3600), "How long something new stays surprising"};
+
+    void start() override { method.emplace(*size, ruler(), from_seconds(*dwell)); }
+};
+WRASSE_NODE(ExtremumNode, "summary.extremum", "Keeps the frames that differ most, and scores surprise against them");
+
+struct KMedoidsNode : DistanceNode<KMedoidsSummary> {
+    void start() override { method.emplace(*size, ruler()); }
+};
+WRASSE_NODE(KMedoidsNode, "summary.kmedoids", "Keeps the most typical frames, and scores surprise against them");
+
+struct UniformNode : DistanceNode<UniformSummary> {
+    void start() override { method.emplace(*size, ruler()); }
+};
+WRASSE_NODE(UniformNode, "summary.uniform", "Keeps evenly spaced frames, and scores surprise against them");
+
+struct PerplexityNode : SummaryNode<PerplexitySummary> {
+    Param<double> ratio{this, "ratio", 3.0, above(1), "The multiple of the usual perplexity at which q is 1"};
+    Param<double> memory{this, "memory_s", 4.0, between(1e-3, 3600), "Time in which a new perplexity becomes usual"};
+
+    void start() override { method.emplace(*size, *ratio, from_seconds(*memory)); }
+};
+WRASSE_NODE(PerplexityNode, "summary.perplexity", "Scores surprise as word perplexity, and keeps its highest peaks");
+
+}  // namespace wrasse::summary

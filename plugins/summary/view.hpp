@@ -1,0 +1,58 @@
+#pragma once
+
+#include <wrasse/messages/topics.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace wrasse::summary {
+
+/// What a summary remembers of a frame. It keeps the words, since what they say about topics changes with the model.
+struct View {
+    std::int64_t time = 0;         ///< Nanoseconds.
+    Array<std::uint16_t> words{};  ///< Each distinct word, once.
+    Array<float> shares{};         ///< Of each of those words in the frame.
+    Array<float> mixture{};        ///< The share of each topic and, last, the share that no topic explains.
+    double perplexity = 1;
+};
+WRASSE_MESSAGE(View, "wrasse_summary/View", "A remembered frame", time, words, shares, mixture, perplexity);
+
+using Views = std::vector<View>;
+
+/// What every message must have in common for its view to be compared with the others.
+struct Shape {
+    std::uint64_t topics = 0;  ///< 0 before the first message.
+    std::uint64_t vocabulary_size = 0;
+    std::uint64_t vocabulary = 0;
+
+    /// Takes on the shape of the first message. Throws if a message has another, or contradicts itself.
+    void match(const Topics& message);
+    bool operator==(const Shape&) const = default;
+};
+WRASSE_MESSAGE(Shape, "wrasse_summary/Shape", "The topics and words in use", topics, vocabulary_size, vocabulary);
+
+/// The topic model at the moment of one message, which must outlive it.
+class Model {
+public:
+    explicit Model(const Topics& message)
+        : word_given_topic_{message.word_given_topic}, topic_count_{message.distribution.size()} {}
+
+    /// Finds the mixture of topics that best explains the view's words. Equal words give equal mixtures, so unlike a
+    /// sampler's labels these bring no noise into a distance. If the message had no model, the view stays as it is.
+    void describe(View& view) const;
+    void describe(Views& views) const;
+
+private:
+    std::span<const float> word_given_topic_;
+    std::size_t topic_count_;
+};
+
+/// Nothing if the message comes from a frame with no words. One that has no model is taken at its `distribution`.
+std::optional<View> view_of(const Topics& message, Time time);
+
+/// The view's mixture over the topics alone.
+std::vector<float> topic_shares(const View& view);
+
+}  // namespace wrasse::summary
