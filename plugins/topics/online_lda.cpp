@@ -11,9 +11,6 @@
 namespace wrasse::topics {
 namespace {
 
-/// Refinement stays in one frame for this many words, about a neighbourhood, to repay the cost of fetching it.
-constexpr std::size_t words_in_a_visit = 256;
-
 void check(const Observation& observation, std::size_t vocabulary) {
     const auto& [words, x, y, cell] = observation;
     if (x.size() != words.size() || y.size() != words.size())

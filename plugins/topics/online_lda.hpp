@@ -16,6 +16,9 @@ namespace wrasse::topics {
 inline constexpr std::size_t max_frame_words = 1 << 20;
 inline constexpr std::size_t max_memory = std::size_t{2048} << 20;
 
+/// Refinement stays in one frame for this many words, about a neighbourhood, to repay the cost of fetching it.
+inline constexpr std::size_t words_in_a_visit = 256;
+
 struct Settings {
     Priors priors{};
     int sweeps = 4;                 ///< Passes over a frame's cells when it arrives.

@@ -69,6 +69,7 @@ struct OnlineLdaNode : Node {
     std::optional<OnlineLda> model;
     std::uint64_t vocabulary = 0;
     Viewpoint viewpoint;
+    bool owns_file = false;
     Time saved_at{};
     std::size_t idle_words = 0;
     std::size_t frames_without_pose = 0;
@@ -80,6 +81,7 @@ struct OnlineLdaNode : Node {
     }
 
     void process() override {
+        claim_file();
         match_vocabulary();
         learn();
         model->refine(static_cast<std::size_t>(*refinement * static_cast<double>(words->ids.size())));
@@ -114,6 +116,7 @@ struct OnlineLdaNode : Node {
         if (state.version != State{}.version) throw std::runtime_error("the state is from another version of the node");
         take_over(state.model, state.progress, "the saved state");
         viewpoint = state.viewpoint;
+        owns_file = true;
     }
 
     void stop() override {
@@ -121,6 +124,7 @@ struct OnlineLdaNode : Node {
         if (!model) return;
         metric("stored_words", static_cast<double>(model->stored_words()));
         metric("memory_bytes", static_cast<double>(model->stored_bytes() + model->counts().bytes()));
+        claim_file();
         write_model(model_file(), pack(model->counts(), vocabulary));
     }
 
@@ -138,6 +142,17 @@ private:
         std::string name = node_path() + ".model";
         std::ranges::replace(name, '/', '-');
         return save_to->empty() ? run_folder() / name : *save_to;
+    }
+
+    /// A model may only replace one that it continues. Not in start(), where a successor has yet to be restored.
+    void claim_file() {
+        if (!owns_file && exists(*save_to) && (resume->empty() || !equivalent(*resume, *save_to))) {
+            throw std::runtime_error(
+                fmt::format("{} holds the model of another dive: set 'resume' to it too to carry on with it, or 'save' "
+                            "to a new name",
+                            save_to->string()));
+        }
+        owns_file = true;
     }
 
     void take_over(const SavedModel& saved, const SavedProgress& saved_progress, const std::string& source) {

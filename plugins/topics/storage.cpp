@@ -1,6 +1,7 @@
 #include "storage.hpp"
 
 #include <wrasse/cdr.hpp>
+#include <wrasse/hosting/hash.hpp>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -19,15 +20,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A file is the title, the version and a new line, then a SavedModel in CDR.
+/// A file is the title, the version and a new line, a checksum line, then a SavedModel in CDR.
 constexpr std::string_view title = "wrasse topic model ";
 constexpr std::string_view version = "1\n";
-constexpr std::size_t largest_file = 64 + max_vocabulary * max_topics * sizeof(std::int32_t);
+constexpr std::size_t checksum_size = 17;
+constexpr std::size_t largest_file = 128 + max_vocabulary * max_topics * sizeof(std::int32_t);
 constexpr std::size_t links_in_a_cell = 6;
 
 void require(bool holds, const char* fault) {
     if (!holds) throw std::runtime_error(fault);
 }
+
+std::string checksum(std::string_view body) { return fmt::format("{:016x}\n", hosting::Hash{}.add(body).value()); }
 
 /// At most `limit` bytes from the start of a file.
 std::string read_start(const fs::path& file, std::size_t limit) {
@@ -124,7 +128,8 @@ OnlineLda::Progress unpack(const SavedProgress& saved, const Counts& counts) {
 
 void write_model(const fs::path& file, const SavedModel& model) {
     const std::vector<std::byte> body = cdr::encode(model);
-    const std::string heading = fmt::format("{}{}", title, version);
+    const std::string heading =
+        fmt::format("{}{}{}", title, version, checksum({reinterpret_cast<const char*>(body.data()), body.size()}));
     const std::string partial = file.string() + ".partial";
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> out(std::fopen(partial.c_str(), "wb"), std::fclose);
     if (!out) cannot_write(file);
@@ -147,7 +152,9 @@ SavedModel read_model(const fs::path& file) {
         throw fault(" is not a topic model: name the .model file in an earlier run's folder");
     if (!bytes.starts_with(heading)) throw fault(" is a topic model in a later format: update Wrasse to read it");
     try {
-        auto model = cdr::decode<SavedModel>(std::as_bytes(std::span(bytes)).subspan(heading.size()));
+        const auto body = std::string_view(bytes).substr(std::min(bytes.size(), heading.size() + checksum_size));
+        require(bytes.substr(heading.size(), checksum_size) == checksum(body), "its checksum does not match");
+        auto model = cdr::decode<SavedModel>(std::as_bytes(std::span(body)));
         unpack(model);
         return model;
     } catch (const std::exception& error) {

@@ -1,0 +1,1 @@
+wrasse_add_bench(gibbs PLUGINS topics SOURCES gibbs.cpp)

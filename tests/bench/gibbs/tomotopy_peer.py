@@ -1,0 +1,53 @@
+"""The `tomotopy` peer: plain LDA with cells as documents, on one thread, with no tuning of the priors.
+
+Usage: tomotopy_peer.py CELLS TOPICS PRIOR WARM_SWEEPS TIMED_SWEEPS
+
+After warming up, it makes one sweep for each SIGUSR1, so that its sweeps alternate with the others'. It writes each
+result to a file named after the step, and then the step's name to the standard error.
+"""
+
+import signal
+import sys
+import time
+from pathlib import Path
+
+# Before the libraries start their threads, which inherit the mask.
+signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGUSR1})
+
+import numpy as np  # noqa: E402
+import tomotopy  # type: ignore  # noqa: E402
+
+
+def report(step: str, value: float) -> None:
+    Path(step).write_text(str(value))
+    print(f"[{step}]", file=sys.stderr, flush=True)
+
+
+def train(model: tomotopy.LDAModel, sweeps: int) -> float:
+    start = time.process_time()
+    model.train(sweeps, workers=1, parallel=tomotopy.ParallelScheme.NONE)
+    return time.process_time() - start
+
+
+def perplexity(model: tomotopy.LDAModel) -> float:
+    """Of the words given their documents. The model's own `perplexity` includes the labels, and is far higher."""
+    phi = np.array([model.get_topic_word_dist(k) for k in range(model.k)]).T.copy()
+    total = sum(np.log(phi[np.asarray(doc.words)] @ doc.get_topic_dist()).sum(dtype=float) for doc in model.docs)
+    return float(np.exp(-total / model.num_words))
+
+
+def main(cells: str, topics: str, prior: str, warm_sweeps: str, timed_sweeps: str) -> None:
+    model = tomotopy.LDAModel(k=int(topics), alpha=float(prior), eta=float(prior), seed=1)
+    model.optim_interval = 0
+    for line in Path(cells).read_text().splitlines():
+        model.add_doc(line.split())
+    report("warm", train(model, int(warm_sweeps)))
+    for sweep in range(int(timed_sweeps)):
+        signal.sigwait({signal.SIGUSR1})
+        report(f"sweep{sweep}", train(model, 1))
+    signal.sigwait({signal.SIGUSR1})
+    report("perplexity", perplexity(model))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
