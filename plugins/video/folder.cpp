@@ -4,6 +4,9 @@
 #include <cctype>
 #include <cmath>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "address.hpp"
 #include "still.hpp"
 
@@ -28,6 +31,40 @@ int take_letter(std::string_view& text) {
     return letter;
 }
 
+/// The names in a folder that `is_wanted` accepts, in natural order, without hidden ones.
+std::vector<std::string> list(const fs::path& folder, bool (*is_wanted)(const fs::directory_entry&)) {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (const auto& entry : fs::directory_iterator(folder, error)) {
+        std::string name = entry.path().filename();
+        if (!name.starts_with('.') && is_wanted(entry)) names.push_back(std::move(name));
+    }
+    if (error) throw Unreadable(error.message());
+    std::ranges::sort(names, naturally_before);
+    return names;
+}
+
+std::vector<std::string> images_in(const fs::path& folder) {
+    return list(folder, [](const fs::directory_entry& entry) {
+        std::error_code broken_link;  // Kept, to be counted as a corrupt frame.
+        return names_an_image(entry.path()) && (entry.is_regular_file(broken_link) || broken_link);
+    });
+}
+
+/// A dive's images often lie one level down, beside its logs.
+fs::path only_subfolder_with_images(const fs::path& folder) {
+    const std::vector<std::string> names = list(folder, [](const fs::directory_entry& entry) {
+        std::error_code no_folder_or_closed;
+        return fs::directory_iterator(entry, no_folder_or_closed) != fs::directory_iterator() &&
+               !images_in(entry).empty();
+    });
+    if (names.size() == 1) return folder / names.front();
+    if (names.empty()) {
+        throw Unreadable("the folder has no JPEG, PNG or TIFF images; name the folder that holds them, or a video");
+    }
+    throw Unreadable(fmt::format("its images are in several folders ({}); name one of them", fmt::join(names, ", ")));
+}
+
 }  // namespace
 
 bool naturally_before(std::string_view a, std::string_view b) {
@@ -45,22 +82,15 @@ bool naturally_before(std::string_view a, std::string_view b) {
     return left.empty() && right.empty() ? a < b : left.empty();
 }
 
-Folder::Folder(const fs::path& path, double fps, std::uint64_t first) : period_(1e9 / fps) {
+Folder::Folder(const fs::path& path, double fps, std::uint64_t first, const ReadContext& context) : period_(1e9 / fps) {
     if (fs::is_directory(path)) {
         folder_ = path;
-        std::error_code error;
-        for (const auto& entry : fs::directory_iterator(path, error)) {
-            const std::string name = entry.path().filename();
-            std::error_code broken_link;  // Kept, to be counted as a corrupt frame.
-            if (!name.starts_with('.') && names_an_image(name) && (entry.is_regular_file(broken_link) || broken_link)) {
-                names_.push_back(name);
-            }
-        }
-        if (error) throw Unreadable(error.message());
+        names_ = images_in(folder_);
         if (names_.empty()) {
-            throw Unreadable("the folder has no JPEG, PNG or TIFF images; name the folder that holds them, or a video");
+            folder_ = only_subfolder_with_images(path);
+            names_ = images_in(folder_);
+            context.warn(fmt::format("{} has no images of its own; reading {}", path.string(), folder_.string()));
         }
-        std::ranges::sort(names_, naturally_before);
     } else {
         folder_ = path.parent_path();
         names_.push_back(path.filename());

@@ -14,7 +14,7 @@ bool naturally_before(std::string_view a, std::string_view b);
 /// The images of a folder in natural order, or a single image, `fps` to the second.
 class Folder : public Reader {
 public:
-    Folder(const std::filesystem::path& path, double fps, std::uint64_t first);
+    Folder(const std::filesystem::path& path, double fps, std::uint64_t first, const ReadContext& context);
 
     std::optional<Picture> next() override;
     void skip(std::uint64_t frames) override;

@@ -38,7 +38,7 @@ void Footage::open() {
     taken_ = sound_ = 0;
     timeline_.splice();
     if (address_.kind == Address::Kind::images) {
-        reader_ = std::make_unique<Folder>(address_.location, selection_.fps, selection_.first);
+        reader_ = std::make_unique<Folder>(address_.location, selection_.fps, selection_.first, context_);
     } else if (address_.is_live()) {
         reader_ = std::make_unique<Stream>(address_, context_);
         reader_->skip(selection_.first);

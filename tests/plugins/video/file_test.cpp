@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <malloc.h>
 #include <rapidcheck/gtest.h>
 #include <tiffio.h>
 #include <wrasse/harness.hpp>
@@ -52,6 +53,7 @@ TEST_F(Images, ComeInNaturalOrderWithoutStrayFiles) {
     cv::imwrite(folder / ".hidden.png", flag());
     write_file(folder / "._dive 2.PNG", "resource fork");
     write_file(folder / "notes.txt", "calm sea");
+    write_file(folder / "labels.csv", "frame,label");
     fs::create_directory(folder / "thumbnails.png");
 
     const Reading reading(folder);
@@ -61,6 +63,19 @@ TEST_F(Images, ComeInNaturalOrderWithoutStrayFiles) {
     EXPECT_EQ(Reading(folder, {.fps = 4}).times.at(3), 750 * ms);
     EXPECT_THAT(Reading("file://" + (folder / names[0]).string()).sources, ElementsAre(names[0]));
     EXPECT_THAT(Reading(folder, {.first = 1, .count = 2, .stride = 3}).sources, ElementsAre(names[1], names[4]));
+}
+
+TEST_F(Images, AreFoundOneFolderDownUnlessThatLeavesAChoice) {
+    write_file(folder / "labels.csv", "frame,label");
+    write_file(folder / "logs/depth.csv", "time,depth");
+    fs::create_directory(folder / "left");
+    cv::imwrite(folder / "left/1.png", flag());
+    const Reading reading(folder);
+    EXPECT_THAT(reading.sources, ElementsAre("1.png"));
+    EXPECT_THAT(reading.warnings, ElementsAre(HasSubstr("reading " + (folder / "left").string())));
+
+    fs::copy(folder / "left", folder / "right");
+    EXPECT_THAT(refusal(folder), HasSubstr("several folders (left, right)"));
 }
 
 RC_GTEST_PROP(NaturalOrder, IsAStrictTotalOrder, ()) {
@@ -298,6 +313,26 @@ TEST_F(Video, ThatIsCutShortSaysSo) {
     EXPECT_GT(reading.images.size(), 10);
     EXPECT_EQ(reading.images.size() + reading.corrupt, 50);
     EXPECT_THAT(reading.warnings.back(), HasSubstr("cut short"));
+}
+
+TEST_F(Video, ThatIsLongLeavesMemoryFlat) {
+    Footage footage(Address(ffmpeg("-f lavfi -i testsrc2=s=32x32:d=200 -preset ultrafast", "a.mp4").native()), {}, {});
+    cv::Mat image;
+    std::size_t early = 0;
+    for (int i = 0; i < 5000; ++i) {
+        ASSERT_TRUE(footage.read([&](cv::Size size, int type) { return image = cv::Mat(size, type); }));
+        if (i == 500) early = mallinfo2().uordblks;
+    }
+    EXPECT_LT(mallinfo2().uordblks, early + 50'000);
+}
+
+TEST_F(Video, OfARealReefIsReadWhole) {
+    WRASSE_NEEDS_DATA();
+    Harness node{"video.source"};
+    node.set("uri", (testing::data_folder() / "reef/demo_input.mp4").string()).set("first", 290).produce().stop();
+    EXPECT_EQ(as_mat(node.last<Image>("image")).size(), cv::Size(1280, 720));
+    EXPECT_EQ(node.times("image").back(), 300'300us);  // Nine intervals at 29.97 Hz.
+    EXPECT_EQ(node.metrics().at("corrupt_frames"), 0);
 }
 
 TEST_F(Writer, KeepsColoursAndUnevenTimes) {

@@ -3,6 +3,7 @@
 #include <wrasse/harness.hpp>
 #include <wrasse/messages/opencv.hpp>
 
+#include "camera.hpp"
 #include "fixtures.hpp"
 #include "server.hpp"
 
@@ -139,6 +140,23 @@ TEST_F(Streams, AreLiveAndMoveAStandingClockOn) {
     node.set("uri", server.uri("tcp")).produce(3);
     EXPECT_EQ(node.pace(), WRASSE_LIVE);
     EXPECT_THAT(node.times("image"), ::testing::ElementsAre(0ms, 40ms, 80ms));
+}
+
+TEST(Cameras, GiveFramesOfTheChosenSizeAtTheirOwnTimes) {
+    const MockCamera camera;
+    const Reading reading(MockCamera::device, {.count = 12}, {.options = "video_size=96x64"});
+    EXPECT_EQ(reading.numbers(), count_up(0, 12));
+    EXPECT_EQ(reading.images.back().size(), cv::Size(96, 64));
+    EXPECT_EQ(reading.times.back(), 11 * 40'000'000);
+}
+
+TEST(Cameras, ThatStallOrAreUnpluggedAreOpenedAgain) {
+    for (const int fault : {EAGAIN, ENODEV}) {
+        const MockCamera camera(3, fault);
+        const Reading reading(MockCamera::device, {.count = 5}, {.timeout = 300ms});
+        EXPECT_THAT(reading.numbers(), ::testing::ElementsAre(0, 1, 2, 0, 1)) << fault;
+        EXPECT_EQ(reading.reconnections, 1) << fault;
+    }
 }
 
 TEST(Cameras, AreToldFromOtherDevices) {
