@@ -1,1 +1,48 @@
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(TBB REQUIRED)
+find_library(MD_LIBRARY md REQUIRED)
 
+add_library(wrasse_framework STATIC
+    graph/document.cpp
+    graph/fault.cpp
+    graph/flatten.cpp
+    graph/graph.cpp
+    graph/order.cpp
+    graph/outline.cpp
+    graph/overrides.cpp
+    graph/resolve.cpp
+    graph/settings.cpp
+    host/catalogue.cpp
+    host/declarations.cpp
+    host/library.cpp
+    host/symbols.cpp
+    runtime/horizons.cpp
+    runtime/inbox.cpp
+    runtime/journal.cpp
+    runtime/matcher.cpp
+    runtime/record.cpp
+    runtime/run.cpp
+    runtime/scheduler.cpp
+    runtime/station.cpp
+    runtime/statistics.cpp
+    runtime/workers.cpp)
+target_include_directories(wrasse_framework PUBLIC .)
+target_compile_definitions(wrasse_framework PUBLIC WRASSE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(wrasse_framework
+    PUBLIC Wrasse::hosting fmt::fmt nlohmann_json::nlohmann_json
+    PRIVATE Boost::headers TBB::tbb Threads::Threads ${MD_LIBRARY} ${CMAKE_DL_LIBS})
+
+add_executable(wrasse
+    cli/console.cpp
+    cli/draw.cpp
+    cli/installation.cpp
+    cli/main.cpp
+    cli/nodes.cpp
+    cli/run.cpp
+    cli/schema.cpp)
+target_link_libraries(wrasse PRIVATE wrasse_framework CLI11::CLI11)
+set_target_properties(wrasse PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# The program finds the shipped graphs relative to itself.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/wrasse")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/graphs" "${PROJECT_BINARY_DIR}/share/wrasse/graphs" SYMBOLIC)

@@ -32,13 +32,13 @@ std::string range(const wrasse_param& param) {
     return (has_max ? " from " : " of at least ") + spell(param.min) + upper;
 }
 
+}  // namespace
+
 std::optional<double> as_number(const Setting& value) {
     if (const auto* real = std::get_if<double>(&value)) return *real;
     if (const auto* integer = std::get_if<std::int64_t>(&value)) return static_cast<double>(*integer);
     return std::nullopt;
 }
-
-}  // namespace
 
 Setting default_of(const wrasse_param& param) {
     const wrasse_value& value = param.initial;

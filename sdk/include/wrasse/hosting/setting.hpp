@@ -13,6 +13,9 @@ namespace wrasse::hosting {
 
 using Setting = std::variant<bool, std::int64_t, double, std::string, std::vector<double>>;
 
+/// Nothing unless it is an integer or a real.
+std::optional<double> as_number(const Setting& value);
+
 Setting default_of(const wrasse_param& param);
 
 /// What the parameter takes, such as "a number above 0".

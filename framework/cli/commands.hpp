@@ -1,0 +1,29 @@
+/// What each command does once its arguments are read. Each returns the exit status, or throws.
+#pragma once
+
+#include "graph/graph.hpp"
+#include "host/catalogue.hpp"
+#include "runtime/options.hpp"
+
+#include <csignal>
+#include <string>
+
+namespace wrasse::cli {
+
+enum Exit { done = 0, failed = 1, wrong_call = 2 };
+
+/// The signals that end a run in good order.
+sigset_t stop_signals();
+/// With no folder in `options`, takes a new one under runs/. Every thread must have stop_signals() blocked.
+Exit run(Graph graph, RunOptions options);
+Exit list_nodes(Catalogue& catalogue);
+/// `name` is a node type or a message type.
+Exit describe(Catalogue& catalogue, const std::string& name);
+Exit draw_graphviz(const Graph& graph);
+Exit draw_mermaid(const Graph& graph);
+Exit print_schema(Catalogue& catalogue);
+
+/// Loads every plugin, with a warning for each that cannot be loaded.
+std::vector<NodeType> usable_types(Catalogue& catalogue);
+
+}  // namespace wrasse::cli

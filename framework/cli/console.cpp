@@ -1,0 +1,70 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace wrasse::cli {
+
+std::string spell_duration(Time duration) {
+    const double seconds = to_seconds(duration);
+    const auto whole = std::chrono::round<std::chrono::seconds>(duration).count();
+    if (seconds < 9.95) return fmt::format("{:.1f} s", seconds);
+    if (whole < 120) return fmt::format("{} s", whole);
+    if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+    return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+void complain(std::string_view text) {
+    std::string line{text};
+    std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, '?');
+    std::fputs((line + '\n').c_str(), stderr);
+}
+
+Console::Console() : is_terminal_{isatty(STDERR_FILENO) != 0} {}
+
+Console::~Console() { erase_bar(); }
+
+void Console::erase_bar() {
+    if (std::exchange(shows_bar_, false)) std::fputs("\r\033[K", stderr);
+}
+
+void Console::print(const Notice& notice) {
+    const std::scoped_lock lock{mutex_};
+    erase_bar();
+    complain(fmt::format("{}: {}{}", name(notice.level), notice.node.empty() ? "" : notice.node + ": ", notice.text));
+}
+
+void Console::show(const Progress& progress) {
+    if (!is_terminal_) return;
+    const std::scoped_lock lock{mutex_};
+    const auto now = std::chrono::steady_clock::now();
+    if (!first_moved_ && progress.reached > Time{}) {
+        first_moved_ = now;
+        first_reached_ = progress.reached;
+    }
+
+    std::string line = spell_duration(progress.reached) + " so far; Ctrl-C ends the run";
+    if (!first_moved_) {
+        line = "starting";
+    } else if (progress.expected != forever) {
+        constexpr int cells = 24;
+        const double share = std::min(1.0, to_seconds(progress.reached) / to_seconds(progress.expected));
+        line = fmt::format("[{:<{}}] {:3.0f}%  {} of {}", std::string(static_cast<std::size_t>(share * cells), '#'),
+                           cells, 100 * share, spell_duration(progress.reached), spell_duration(progress.expected));
+        if (progress.reached > first_reached_ && share < 1) {
+            const double pace = to_seconds(now - *first_moved_) / to_seconds(progress.reached - first_reached_);
+            line += fmt::format(", {} left",
+                                spell_duration(from_seconds(pace * to_seconds(progress.expected - progress.reached))));
+        }
+    }
+    if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+        line = line.substr(0, size.ws_col - 1);
+    std::fputs(("\r" + line + "\033[K").c_str(), stderr);
+    shows_bar_ = true;
+}
+
+}  // namespace wrasse::cli

@@ -1,0 +1,22 @@
+/// Finds what was built or installed beside the program.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace wrasse::cli {
+
+/// `extra`, then WRASSE_PLUGIN_PATH, then the shipped plugins.
+std::vector<std::filesystem::path> plugin_places(const std::vector<std::string>& extra);
+
+/// `name` itself if there is such a file, and otherwise the shipped graph of that name. Throws WrongCall if neither.
+std::filesystem::path find_graph(const std::string& name);
+
+/// The NAME of each wrasse-NAME beside the program.
+std::vector<std::string> shipped_tools();
+
+/// Becomes wrasse-NAME, from beside the program or from PATH. Returns only if there is none.
+void exec_tool(const std::string& name, char** arguments);
+
+}  // namespace wrasse::cli

@@ -1,0 +1,35 @@
+/// JSON that remembers where each value stood.
+#pragma once
+
+#include "graph/fault.hpp"
+
+#include <wrasse/hosting/setting.hpp>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace wrasse {
+
+struct Value {
+    enum class Kind { null, scalar, array, object };
+
+    Kind kind = Kind::null;
+    Place place;                ///< Of its key, inside an object
+    std::string key;            ///< Inside an object
+    hosting::Setting scalar{};  ///< A flag, a number or text
+    std::vector<Value> items{};
+
+    const Value* find(std::string_view member) const;
+    /// Null unless it is text.
+    const std::string* text() const;
+    /// The scalar, or an array of numbers as a list.
+    std::optional<hosting::Setting> setting() const;
+};
+
+/// Comments are allowed. Returns nothing, and adds a fault, if the file cannot be read or is not JSON. A duplicate key
+/// is a fault too, and is left out. `named_at` is where the file was asked for.
+std::optional<Value> read_document(const std::filesystem::path& file, const Place& named_at, Faults& faults);
+
+}  // namespace wrasse

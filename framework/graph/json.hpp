@@ -1,0 +1,19 @@
+/// Writes JSON.
+#pragma once
+
+#include <wrasse/hosting/setting.hpp>
+
+#include <nlohmann/json.hpp>
+
+namespace wrasse {
+
+using Json = nlohmann::ordered_json;
+
+inline Json to_json(const hosting::Setting& setting) {
+    return std::visit([](const auto& value) { return Json(value); }, setting);
+}
+
+/// A file's name need not be UTF-8, and must not cost the user a run's record.
+inline std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+}  // namespace wrasse

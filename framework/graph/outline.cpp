@@ -1,0 +1,179 @@
+#include "graph/outline.hpp"
+
+#include "graph/overrides.hpp"
+#include "host/declarations.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace wrasse {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double max_seconds = 1e9;
+
+/// The options of nodes and edges are checked as parameters are.
+wrasse_param declare(const char* key, wrasse_param_kind kind, double min = -HUGE_VAL, double max = HUGE_VAL,
+                     std::span<const char* const> choices = {}) {
+    return {key, "", kind, 0, {}, min, max, static_cast<std::uint32_t>(choices.size()), choices.data()};
+}
+
+}  // namespace
+
+std::unique_ptr<Outline> OutlineReader::read(const fs::path& file, const Place& named_at) {
+    std::error_code unresolved;
+    fs::path identity = fs::canonical(file, unresolved);
+    if (unresolved) identity = fs::absolute(file);
+    if (std::ranges::count(including_, identity) > 0) {
+        faults_.add(named_at, "{} includes itself", file.string());
+        return nullptr;
+    }
+    if (including_.size() > max_subgraph_depth) {
+        faults_.add(named_at, "subgraphs are nested more than {} deep", max_subgraph_depth);
+        return nullptr;
+    }
+    const auto [document, is_new] = documents_.try_emplace(identity);
+    if (is_new) document->second = read_document(file, named_at, faults_);
+    if (!document->second) return nullptr;
+
+    including_.push_back(identity);
+    auto outline = read_graph(*document->second, file.parent_path());
+    including_.pop_back();
+    return outline;
+}
+
+std::unique_ptr<Outline> OutlineReader::read_graph(const Value& graph, const fs::path& folder) {
+    if (!has_keys(graph, {"version", "nodes", "inputs", "outputs", "description", "$schema"})) return nullptr;
+    const std::optional<hosting::Setting> version = option(graph, declare("version", WRASSE_INTEGER, 1));
+    if (graph.find("version") == nullptr) faults_.add(graph.place, "the graph needs \"version\": {}", graph_version);
+    if (version && std::get<std::int64_t>(*version) != graph_version) {
+        faults_.add(graph.find("version")->place, "the graph is of version {}, and this Wrasse reads version {}",
+                    std::get<std::int64_t>(*version), graph_version);
+        return nullptr;
+    }
+    option(graph, declare("description", WRASSE_TEXT));
+
+    auto outline = std::make_unique<Outline>();
+    for (const Value& input : members(graph, "inputs")) outline->inputs.push_back(input.key);
+    for (const Value& output : members(graph, "outputs")) {
+        read_sender(output, outline->outputs.emplace_back(Connection{output.key, output.place}));
+    }
+    for (const Value& node : members(graph, "nodes")) {
+        if (++node_count_ > max_nodes) {
+            faults_.add(node.place, "a graph may have {} nodes at most, its subgraphs included", max_nodes);
+            faults_.throw_if_any();
+        }
+        outline->nodes.push_back(read_node(node, folder));
+    }
+    if (outline->nodes.empty()) faults_.add(graph.place, "the graph has no \"nodes\"");
+    return outline;
+}
+
+OutlineNode OutlineReader::read_node(const Value& value, const fs::path& folder) {
+    OutlineNode node{value.key, value.place};
+    if (!is_name(node.name))
+        faults_.add(node.place, "the name '{}' may have only letters, digits, '_' and '-'", node.name);
+    if (node.name == subgraph_inputs)
+        faults_.add(node.place, "'{}' names a subgraph's inputs; rename the node", node.name);
+    if (!has_keys(value, {"type", "graph", "params", "in", "match_tolerance_s", "description"})) return node;
+    option(value, declare("description", WRASSE_TEXT));
+
+    if ((value.find("type") == nullptr) == (value.find("graph") == nullptr)) {
+        faults_.add(node.place, R"('{}' needs either a "type" or a "graph")", node.name);
+    } else if (const auto type = option(value, declare("type", WRASSE_TEXT))) {
+        node.type = std::get<std::string>(*type);
+        node.type_place = value.find("type")->place;
+        if (node.type.empty()) faults_.add(node.type_place, "the type of '{}' is empty", node.name);
+    } else if (const auto file = option(value, declare("graph", WRASSE_PATH))) {
+        node.subgraph = read(folder / std::get<std::string>(*file), value.find("graph")->place);
+    }
+
+    for (const Value& input : members(value, "in")) node.inputs.push_back(read_connection(input));
+    for (const Value& param : members(value, "params")) {
+        Assignment assignment{param.place, param.setting(), folder};
+        if (node.subgraph) {
+            assign(*node.subgraph, param.key, std::move(assignment), faults_);
+        } else {
+            node.params.emplace(param.key, std::move(assignment));
+        }
+    }
+    if (const auto tolerance = duration(value, "match_tolerance_s", 0)) {
+        node.match_tolerance = *tolerance;
+        if (node.subgraph) faults_.add(node.place, "\"match_tolerance_s\" belongs to a node inside '{}'", node.name);
+    }
+    return node;
+}
+
+Connection OutlineReader::read_connection(const Value& value) {
+    Connection connection{value.key, value.place};
+    if (value.kind != Value::Kind::object) {
+        read_sender(value, connection);
+        return connection;
+    }
+    has_keys(value, {"from", "queue", "policy", "feedback", "delay_s", "max_age_s"});
+    if (const Value* from = value.find("from")) {
+        read_sender(*from, connection);
+    } else {
+        faults_.add(value.place, R"('{}' needs "from": "NODE.OUTPUT")", value.key);
+    }
+    if (const auto queue = option(value, declare("queue", WRASSE_INTEGER, 1, max_queue))) {
+        connection.queue = std::get<std::int64_t>(*queue);
+    }
+    if (const auto policy = option(value, declare("policy", WRASSE_TEXT, 0, 0, overflow_names))) {
+        const auto* name = std::ranges::find(overflow_names, std::get<std::string>(*policy));
+        connection.overflow = static_cast<Overflow>(name - overflow_names.begin());
+    }
+    connection.feedback = option(value, declare("feedback", WRASSE_FLAG)) == hosting::Setting{true};
+    connection.delay = duration(value, "delay_s", 1e-9);
+    connection.max_age = duration(value, "max_age_s", 0);
+    return connection;
+}
+
+void OutlineReader::read_sender(const Value& value, Connection& connection) {
+    const std::string* text = value.text();
+    const std::size_t dot = text == nullptr ? std::string::npos : text->rfind('.');
+    if (dot == std::string::npos || dot == 0) {
+        faults_.add(value.place, "'{}' must name its sender as \"NODE.OUTPUT\"", connection.name);
+        return;
+    }
+    connection.node = text->substr(0, dot);
+    connection.output = text->substr(dot + 1);
+}
+
+bool OutlineReader::has_keys(const Value& object, const std::vector<std::string>& keys) {
+    if (object.kind != Value::Kind::object) {
+        faults_.add(object.place, "expected an object here, with keys such as \"{}\"", keys.front());
+        return false;
+    }
+    for (const Value& member : object.items) {
+        if (std::ranges::count(keys, member.key) > 0) continue;
+        faults_.add(member.place, "unknown key '{}'{}", member.key, suggestion(member.key, keys));
+    }
+    return true;
+}
+
+const std::vector<Value>& OutlineReader::members(const Value& parent, std::string_view key) {
+    static const std::vector<Value> none;
+    const Value* object = parent.find(key);
+    if (object == nullptr) return none;
+    if (object->kind == Value::Kind::object) return object->items;
+    faults_.add(object->place, "\"{}\" must be an object", key);
+    return none;
+}
+
+std::optional<hosting::Setting> OutlineReader::option(const Value& object, const wrasse_param& param) {
+    const Value* value = object.find(param.name);
+    if (value == nullptr) return std::nullopt;
+    auto accepted = value->kind == Value::Kind::scalar ? hosting::accept(param, value->scalar) : std::nullopt;
+    if (!accepted) faults_.add(value->place, "\"{}\" must be {}", param.name, hosting::requirement(param));
+    return accepted;
+}
+
+std::optional<Time> OutlineReader::duration(const Value& object, const char* key, double min_seconds) {
+    const auto seconds = option(object, declare(key, WRASSE_REAL, min_seconds, max_seconds));
+    if (!seconds) return std::nullopt;
+    return from_seconds(std::get<double>(*seconds));
+}
+
+}  // namespace wrasse

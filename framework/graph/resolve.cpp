@@ -1,0 +1,252 @@
+#include "graph/resolve.hpp"
+
+#include "graph/flatten.hpp"
+#include "graph/order.hpp"
+#include "graph/overrides.hpp"
+#include "graph/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace wrasse {
+namespace {
+
+using namespace hosting;
+
+constexpr Time default_feedback_delay = std::chrono::milliseconds{1};
+
+/// What a node finds around it when it is only being checked.
+struct NoRun final : Surroundings {
+    Time now() const override { return {}; }
+    bool stopping() const override { return false; }
+    std::string run_record() const override { return "{}"; }
+    void expect_end(Time /*time*/) override {}
+    void log(wrasse_log_level /*level*/, std::string_view /*text*/) override {}
+    void metric(std::string_view /*name*/, double /*value*/) override {}
+};
+
+template <class Declaration>
+std::string suggest(std::string_view unknown, std::span<const Declaration> declared) {
+    std::vector<std::string> names;
+    for (const Declaration& each : declared) names.emplace_back(each.name);
+    return names.empty() ? "; it has none" : suggestion(unknown, names);
+}
+
+/// Builds the Graph's nodes beside the flat outline's, index for index, and orders them last.
+class Resolver {
+public:
+    Resolver(Graph& graph, FlatOutline flat, Catalogue& catalogue, Faults& faults)
+        : graph_{graph}, flat_{std::move(flat)}, catalogue_{catalogue}, faults_{faults}, senders_(flat_.nodes.size()) {}
+
+    void run() {
+        add_nodes();
+        for (std::size_t index = 0; index < flat_.nodes.size(); ++index) connect(index);
+        for (const Connection& boundary : flat_.boundaries) find_sender(boundary);
+        for (std::size_t index = 0; index < flat_.nodes.size(); ++index) configure(index);
+        const auto groups = components(senders_);
+        for (const std::vector<std::size_t>& group : groups) refuse_cycle(group);
+        faults_.throw_if_any();
+        reorder(groups);
+    }
+
+private:
+    void add_nodes() {
+        std::map<std::string, int> namesakes;
+        for (const FlatNode& flat : flat_.nodes) ++namesakes[flat.outline->name];
+        for (const FlatNode& flat : flat_.nodes) {
+            index_of_path_[flat.path] = graph_.nodes.size();
+            const std::string& name = namesakes[flat.outline->name] == 1 ? flat.outline->name : flat.path;
+            GraphNode& node = graph_.nodes.emplace_back(GraphNode{flat.path, name, find_type(*flat.outline)});
+            if (node.type.declared == nullptr) continue;
+            node.inputs.resize(node.declared().input_count);
+            node.output_connected.resize(node.declared().output_count);
+            node.match_tolerance = flat.outline->match_tolerance;
+        }
+    }
+
+    NodeType find_type(const OutlineNode& node) {
+        if (node.type.empty()) return {};
+        if (node.type.ends_with(".json")) {
+            faults_.add(node.type_place, R"(include a graph file with "graph", not "type")");
+        } else if (!catalogue_.offers(node.type)) {
+            faults_.add(node.type_place, "unknown node type '{}'{}", node.type,
+                        suggestion(node.type, catalogue_.names()));
+        } else {
+            try {
+                return catalogue_.load(node.type);
+            } catch (const std::runtime_error& error) {
+                faults_.add(node.type_place, "{}", error.what());
+            }
+        }
+        return {};
+    }
+
+    /// Nothing if the sender is faulty, which has been reported by the time this returns.
+    std::optional<Edge> find_sender(const Connection& connection) {
+        if (connection.node.empty()) return std::nullopt;
+        const std::size_t index = index_of_path_.at(connection.node);
+        const GraphNode& sender = graph_.nodes[index];
+        if (sender.type.declared == nullptr) return std::nullopt;
+        if (const auto output = index_of(outputs(sender.declared()), connection.output)) return Edge{index, *output};
+        faults_.add(connection.place, "'{}' ({}) has no output '{}'{}", sender.path, sender.type.name,
+                    connection.output, suggest(connection.output, outputs(sender.declared())));
+        return std::nullopt;
+    }
+
+    void connect(std::size_t index) {
+        const FlatNode& flat = flat_.nodes[index];
+        GraphNode& node = graph_.nodes[index];
+        for (const Connection& connection : flat.inputs) {
+            const std::optional<Edge> edge = find_sender(connection);
+            if (node.type.declared != nullptr) {
+                const auto input = find_input(flat, node, connection.name, connection.place);
+                if (!input) continue;
+                if (edge) node.inputs[*input] = join(*edge, connection, node, node.declared().inputs[*input]);
+            }
+            if (!connection.node.empty() && !connection.feedback) {
+                senders_[index].push_back(index_of_path_.at(connection.node));
+            }
+        }
+        if (node.type.declared == nullptr) return;
+        for (const auto& [name, boundary] : flat.unfed) find_input(flat, node, name, flat.outline->place);
+        for (const wrasse_input& input : inputs(node.declared())) {
+            if (input.optional != 0 || std::ranges::count(flat.inputs, input.name, &Connection::name) > 0) continue;
+            const auto unfed = flat.unfed.find(input.name);
+            faults_.add(flat.outline->place, "the input '{}' of '{}' is not connected; {}", input.name, node.path,
+                        unfed != flat.unfed.end() ? fmt::format("it reads {}, which nothing feeds", unfed->second)
+                                                  : fmt::format(R"(add "in": {{"{}": "NODE.OUTPUT"}})", input.name));
+        }
+    }
+
+    std::optional<std::uint32_t> find_input(const FlatNode& flat, const GraphNode& node, const std::string& name,
+                                            const Place& place) {
+        const auto input = index_of(inputs(node.declared()), name);
+        if (!input) lacks(node, "input", name, flat.outline->swapped, place, suggest(name, inputs(node.declared())));
+        return input;
+    }
+
+    /// What the file gave to a node's former type is no fault after a swap.
+    void lacks(const GraphNode& node, const char* what, const std::string& name, bool left_by_swap, const Place& place,
+               const std::string& hint) {
+        const std::string lack = fmt::format("'{}' ({}) has no {} '{}'", node.path, node.type.name, what, name);
+        if (left_by_swap) {
+            graph_.notes.push_back(lack + ", so the swap leaves it out");
+        } else {
+            faults_.add(place, "{}{}", lack, hint);
+        }
+    }
+
+    Edge join(Edge edge, const Connection& connection, const GraphNode& reader, const wrasse_input& input) {
+        GraphNode& sender = graph_.nodes[edge.node];
+        sender.output_connected[edge.output] = 1;
+        const wrasse_type& sent = *sender.declared().outputs[edge.output].type;
+        const auto refuse_if = [&](bool wrong, std::string_view cause) {
+            if (wrong) faults_.add(connection.place, "{}.{} {}", reader.path, input.name, cause);
+        };
+        if (std::string_view{sent.name} != input.type->name) {
+            refuse_if(true, fmt::format("takes {}, but {} sends {}", input.type->name, graph_.sender(edge), sent.name));
+        } else if (fingerprint(sent) != fingerprint(*input.type)) {
+            refuse_if(true, fmt::format("and {} give {} different fields; rebuild {} and {} with one definition",
+                                        graph_.sender(edge), sent.name, reader.type.library->file().string(),
+                                        sender.type.library->file().string()));
+        }
+
+        edge.queue = connection.queue;
+        edge.overflow = connection.overflow.value_or(Overflow::drop_oldest);
+        edge.feedback = connection.feedback;
+        edge.delay = edge.feedback ? connection.delay.value_or(default_feedback_delay) : Time{};
+        edge.max_age = connection.max_age.value_or(Time{input.max_age});
+        refuse_if(connection.delay && !edge.feedback, R"(has "delay_s", which needs "feedback": true)");
+        refuse_if(connection.max_age && input.kind != WRASSE_LATEST,
+                  R"(is no latest-value input, so it takes no "max_age_s")");
+        refuse_if(connection.overflow && input.kind == WRASSE_LATEST,
+                  R"(keeps only the latest value, so it takes no "policy")");
+        refuse_if(edge.overflow == Overflow::drop_newest && input.kind == WRASSE_MATCHED,
+                  "is matched by time, so its policy is drop_oldest or wait");
+        refuse_if(edge.overflow == Overflow::wait && edge.feedback, "is feedback, where waiting could lock the loop");
+        return edge;
+    }
+
+    void configure(std::size_t index) {
+        const OutlineNode& outline = *flat_.nodes[index].outline;
+        GraphNode& node = graph_.nodes[index];
+        if (node.type.declared == nullptr) return;
+        const auto declared = params(node.declared());
+        for (const auto& [name, assignment] : outline.params) {
+            if (index_of(declared, name)) continue;
+            lacks(node, "parameter", name, outline.swapped && !assignment.from_command_line, assignment.place,
+                  suggest(name, declared));
+        }
+        for (const wrasse_param& param : declared) {
+            if (const auto given = outline.params.find(param.name); given != outline.params.end()) {
+                if (auto value = resolve_setting(param, given->second, node.path, faults_))
+                    node.params.push_back(*value);
+            } else if ((param.flags & WRASSE_REQUIRED) == 0) {
+                node.params.push_back(default_of(param));
+            } else {
+                faults_.add(outline.place,
+                            R"('{0}' needs its parameter '{1}'; add it to "params" or pass --set {0}.{1}=VALUE)",
+                            node.name, param.name);
+            }
+        }
+        if (node.params.size() < declared.size()) return;
+        try {
+            NoRun surroundings;
+            node.pace = node.instantiate(surroundings)->pace();
+        } catch (const std::runtime_error& objection) {
+            faults_.add(outline.place, "'{}': {}", node.path, objection.what());
+        }
+    }
+
+    void refuse_cycle(const std::vector<std::size_t>& group) {
+        const std::size_t first = group.front();
+        if (group.size() == 1 && std::ranges::count(senders_[first], first) == 0) return;
+        std::vector<std::string> paths;
+        paths.reserve(group.size());
+        for (const std::size_t member : group) paths.push_back(graph_.nodes[member].path);
+        faults_.add(
+            flat_.nodes[first].outline->place,
+            R"(a cycle runs through {:.300}; mark the input that closes it as {{"from": "NODE.OUTPUT", "feedback": true}})",
+            fmt::format("{}", fmt::join(paths, ", ")));
+    }
+
+    void reorder(const std::vector<std::vector<std::size_t>>& singletons) {
+        std::vector<GraphNode> ordered;
+        std::vector<std::size_t> new_index(singletons.size());
+        for (const std::vector<std::size_t>& singleton : singletons) {
+            new_index[singleton.front()] = ordered.size();
+            ordered.push_back(std::move(graph_.nodes[singleton.front()]));
+        }
+        for (GraphNode& node : ordered) {
+            for (std::optional<Edge>& edge : node.inputs) {
+                if (edge) edge->node = new_index[edge->node];
+            }
+        }
+        graph_.nodes = std::move(ordered);
+    }
+
+    Graph& graph_;
+    FlatOutline flat_;
+    Catalogue& catalogue_;
+    Faults& faults_;
+    std::map<std::string, std::size_t> index_of_path_;
+    std::vector<std::vector<std::size_t>> senders_;  ///< Of each node, feedback aside
+};
+
+}  // namespace
+
+Graph resolve(const std::filesystem::path& file, const Overrides& overrides, Catalogue& catalogue) {
+    Faults faults;
+    OutlineReader reader{faults};
+    const std::unique_ptr<Outline> outline = reader.read(file, {file});
+    if (!outline) faults.throw_if_any();
+    for (const std::string& swap : overrides.swaps) apply_swap(*outline, swap, reader, faults);
+    for (const std::string& set : overrides.sets) apply_set(*outline, set, faults);
+
+    Graph graph{file};
+    Resolver{graph, flatten(*outline, faults), catalogue, faults}.run();
+    return graph;
+}
+
+}  // namespace wrasse

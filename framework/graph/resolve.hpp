@@ -1,0 +1,22 @@
+#pragma once
+
+#include "graph/fault.hpp"
+#include "graph/graph.hpp"
+#include "host/catalogue.hpp"
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace wrasse {
+
+/// As they are typed after `--set` and `--swap`. Swaps apply first.
+struct Overrides {
+    std::vector<std::string> sets{};
+    std::vector<std::string> swaps{};
+};
+
+/// Reads a graph and checks it against its node types, starting no node. Throws WrongGraph with every fault.
+Graph resolve(const std::filesystem::path& file, const Overrides& overrides, Catalogue& catalogue);
+
+}  // namespace wrasse

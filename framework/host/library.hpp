@@ -1,0 +1,41 @@
+#pragma once
+
+#include <wrasse/abi.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace boost::dll {
+class shared_library;
+}
+
+namespace wrasse {
+
+/// A loaded plugin.
+class Library {
+public:
+    /// Throws std::runtime_error with the loader's cause, such as a missing dependency.
+    explicit Library(std::filesystem::path file);
+    ~Library();
+
+    const std::filesystem::path& file() const { return file_; }
+    /// Of the file as it was when it was loaded.
+    const std::string& sha256() const { return sha256_; }
+    /// Throws std::runtime_error if the plugin cannot describe the type, or describes it wrongly.
+    const wrasse_node_type& describe(const std::string& type) const;
+
+private:
+    std::filesystem::path file_;
+    std::string sha256_;
+    std::unique_ptr<boost::dll::shared_library> handle_;
+};
+
+/// Keeps its library loaded.
+struct NodeType {
+    std::string name;
+    const wrasse_node_type* declared = nullptr;
+    std::shared_ptr<const Library> library;
+};
+
+}  // namespace wrasse

@@ -1,0 +1,328 @@
+#include "runtime/scheduler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace wrasse {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// After a halt, how long a source or a starting node may take to notice it.
+constexpr auto patience = 1s;
+/// After a halt, when to tell the user which nodes are still busy.
+constexpr auto long_wait = 3s;
+
+bool is_control(const wrasse_node_type& type) {
+    return (type.flags & WRASSE_CONTROL) != 0 || type.role == WRASSE_SUPERVISOR || type.role == WRASSE_ACTUATOR;
+}
+
+bool is_actuator(const Station& station) { return station.node().declared().role == WRASSE_ACTUATOR; }
+
+}  // namespace
+
+Scheduler::Scheduler(Graph graph, RunOptions options)
+    : commons_{std::move(graph), std::move(options)},
+      live_{commons_.clock == Clock::live},
+      seats_(commons_.graph.nodes.size()),
+      unfinished_{seats_.size()} {
+    for (std::size_t index = 0; index < seats_.size(); ++index) stations_.emplace_back(index, commons_);
+    Station::link(stations_);
+    if (!live_) horizons_.emplace(stations_);
+    assign_lanes();
+}
+
+void Scheduler::assign_lanes() {
+    Lane* control = nullptr;
+    for (Station& station : stations_) {
+        const GraphNode& node = station.node();
+        Lane*& lane = seats_[station.index()].lane;
+        if (node.is_source() && (live_ || node.pace != WRASSE_COMPUTED)) {
+            lane = &lanes_.emplace_back();
+        } else if (live_ && is_control(node.declared())) {
+            lane = control = control != nullptr ? control : &lanes_.emplace_back();
+        }
+        (lane != nullptr ? lane->stations : pooled_).push_back(&station);
+    }
+}
+
+// ---- The caller's thread
+
+void Scheduler::start() {
+    std::thread starter{[self = shared_from_this()] { self->start_nodes(); }};
+    Lock lock{mutex_};
+    while (starting_) {
+        const Instant deadline = enforce_halt();
+        if (starting_) changed_.wait_until(lock, deadline);
+    }
+    for (Station& station : stations_) {
+        if (!station.started() && !station.finished()) abandon(station);
+    }
+    reached_running_ = !commons_.halting;
+    lock.unlock();
+    abandoned_ ? starter.detach() : starter.join();
+}
+
+void Scheduler::run() {
+    start();
+    workers_.emplace(commons_.threads, stations_.size(), [this](std::size_t index) { work(stations_[index]); });
+    Lock lock{mutex_};
+    for (Lane& lane : lanes_) lane.thread = std::thread{[self = shared_from_this(), &lane] { self->serve(lane); }};
+    commons_.origin = std::chrono::steady_clock::now();
+    open_ = true;
+    Claims claims;
+    for (Station& station : stations_) settle(station, claims);
+    hand_over(claims);
+
+    supervise(lock);
+    ended_at_ = commons_.wall();
+    for (Lane& lane : lanes_) {
+        if (lane.stations.front()->performing() != Turn::none) lane.thread.detach();
+    }
+    lock.unlock();
+    for (Lane& lane : lanes_) {
+        if (lane.thread.joinable()) lane.thread.join();
+    }
+    workers_.reset();
+}
+
+void Scheduler::supervise(Lock& lock) {
+    const Time duration = commons_.options.duration;
+    while (unfinished_ > 0) {
+        Instant wake = keep_time(pooled_);
+        if (live_ && duration != forever && !commons_.halting) {
+            if (wall_ >= duration) halt();
+            wake = std::min(wake, commons_.origin.load() + duration);
+        }
+        wake = std::min(wake, enforce_halt());
+        if (unfinished_ > 0) changed_.wait_until(lock, wake);
+    }
+}
+
+/// Readies those of `stations` whose live timers are due. Returns when the next one will be.
+Scheduler::Instant Scheduler::keep_time(const std::vector<Station*>& stations) {
+    if (!live_) return Instant::max();
+    read_clock();
+    Claims claims;
+    Time next = forever;
+    for (Station* station : stations) {
+        if (station->next_tick() <= wall_) {
+            consider(*station, claims);
+        } else {
+            next = std::min(next, station->next_tick());
+        }
+    }
+    hand_over(claims);
+    return Instant{later(commons_.origin.load().time_since_epoch(), next)};
+}
+
+/// Gives up on nodes that wait for the world and ignore a halt. Returns when to look again.
+Scheduler::Instant Scheduler::enforce_halt() {
+    if (!commons_.halting) return Instant::max();
+    const Instant now = std::chrono::steady_clock::now();
+    if (now < halted_at_ + patience) return halted_at_ + patience;
+    const bool name_laggards = now >= halted_at_ + long_wait && !std::exchange(named_laggards_, true);
+    for (Station& station : stations_) {
+        const Turn::Kind turn = station.performing();
+        if (turn == Turn::none || station.finished()) continue;
+        const auto warn = [&](const char* text) {
+            commons_.journal.add({Notice::Level::warning, station.node().path, station.progress().reached, text});
+        };
+        if (turn == Turn::start || (turn == Turn::produce && seats_[station.index()].lane != nullptr)) {
+            warn("it does not answer, so the run ends without it");
+            abandoned_ = true;
+            starting_ = false;
+            abandon(station);
+        } else if (name_laggards) {
+            warn("the run is waiting for it to finish");
+        }
+    }
+    return named_laggards_ ? Instant::max() : halted_at_ + long_wait;
+}
+
+// ---- The threads that call nodes
+
+/// Sources come early in the graph's order, so a missing input shows before any output is opened. Actuators go last.
+void Scheduler::start_nodes() {
+    Lock lock{mutex_};
+    Claims claims;
+    for (const bool actuators : {false, true}) {
+        for (Station& station : stations_) {
+            if (commons_.halting || is_actuator(station) != actuators) continue;
+            take_turn(station, {Turn::start, Time{}}, lock, claims);
+        }
+    }
+    starting_ = false;
+    changed_.notify_all();
+}
+
+void Scheduler::serve(Lane& lane) {
+    Lock lock{mutex_};
+    Claims claims;
+    while (!std::ranges::all_of(lane.stations, &Station::finished)) {
+        const Instant wake = keep_time(lane.stations);
+        if (lane.ready.empty()) {
+            lane.changed.wait_until(lock, wake);
+            continue;
+        }
+        Station& station = *lane.ready.front();
+        lane.ready.pop_front();
+        take_next_turn(station, lock, claims);
+        hand_over(claims);
+    }
+}
+
+/// A worker follows its messages downstream, while they are in its cache, and hands other ready stations to the pool.
+void Scheduler::work(Station& woken) {
+    Lock lock{mutex_};
+    --woken_;
+    read_clock();
+    Claims claims{&woken};
+    while (!claims.empty()) {
+        Station& station = *claims.back();
+        claims.pop_back();
+        take_next_turn(station, lock, claims);
+        if (live_ && woken_ > 0) hand_over(claims);  // Others have waited longer.
+    }
+}
+
+void Scheduler::take_next_turn(Station& station, Lock& lock, Claims& claims) {
+    if (const Turn turn = station.next(wall_)) take_turn(station, turn, lock, claims);
+    seats_[station.index()].claimed = false;
+    settle(station, claims);
+}
+
+void Scheduler::take_turn(Station& station, const Turn& turn, Lock& lock, Claims& claims) {
+    Lane* lane = seats_[station.index()].lane;
+    const Time tick = station.next_tick();
+    if (!station.begin(turn, wall_)) return;
+    for (Station* leader : station.leaders()) {
+        if (leader->held_back()) consider(*leader, claims);
+    }
+    if (!claims.empty()) hand_over(claims, !live_ && lane == nullptr && station.is_brief());
+
+    lock.unlock();
+    station.perform();
+    lock.lock();
+    if (live_ && turn.kind == Turn::produce) {  // A recording plays at its own speed.
+        lane->changed.wait_until(lock, commons_.origin.load() + station.release_time(),
+                                 [&] { return commons_.halting.load(); });
+    }
+    if (station.finished()) return;  // It was abandoned meanwhile.
+
+    read_clock();
+    station.conclude(wall_);
+    if (live_ && lane == nullptr && station.next_tick() != tick) changed_.notify_all();
+    if (station.failed() && station.node().declared().role != WRASSE_OBSERVER) halt();
+    if (station.finished() && --unfinished_ == 0) changed_.notify_all();
+}
+
+// ---- Under the lock
+
+/// Claims every station that a change at `station` may have given a turn: its followers last, to be served first.
+void Scheduler::settle(Station& station, Claims& claims) {
+    if (horizons_) horizons_->update(station, [&](Station& follower) { unsettled_.push_back(&follower); });
+    for (Station* leader : station.leaders()) {
+        if (leader->held_back()) consider(*leader, claims);
+    }
+    consider(station, claims);
+    for (Station* follower : station.followers()) consider(*follower, claims);
+    for (Station* follower : unsettled_) consider(*follower, claims);
+    unsettled_.clear();
+}
+
+void Scheduler::consider(Station& station, Claims& claims) {
+    Seat& seat = seats_[station.index()];
+    if (seat.claimed || !open_ || !station.next(wall_)) return;
+    seat.claimed = true;
+    if (seat.lane == nullptr) return claims.push_back(&station);
+    seat.lane->ready.push_back(&station);
+    seat.lane->changed.notify_one();
+}
+
+void Scheduler::hand_over(Claims& claims, bool keep_brief) {
+    std::erase_if(claims, [&](const Station* station) {
+        if (keep_brief && station->is_brief()) return false;
+        ++woken_;
+        workers_->wake(station->index());
+        return true;
+    });
+}
+
+/// Nothing new enters the graph and the vehicle stops at once. The other nodes finish what is on its way to them.
+void Scheduler::halt() {
+    if (commons_.halting.exchange(true)) return;
+    halted_at_ = std::chrono::steady_clock::now();
+    Claims claims;
+    for (Station& station : stations_) {
+        if (!station.node().is_source() && !station.runs_free() && !is_actuator(station)) continue;
+        station.request_stop();
+        consider(station, claims);
+    }
+    hand_over(claims);
+    for (Lane& lane : lanes_) lane.changed.notify_one();
+    changed_.notify_all();
+}
+
+void Scheduler::abandon(Station& station) {
+    read_clock();
+    station.abandon(wall_);
+    --unfinished_;
+    Claims claims;
+    settle(station, claims);
+    hand_over(claims);
+}
+
+void Scheduler::read_clock() {
+    if (live_) wall_ = commons_.wall();
+}
+
+// ---- From outside
+
+void Scheduler::interrupt() {
+    const Lock lock{mutex_};
+    if (unfinished_ == 0) return;
+    interrupted_ = true;
+    halt();
+}
+
+void Scheduler::adjust(std::size_t node, std::uint32_t param, hosting::Setting value) {
+    const Lock lock{mutex_};
+    stations_[node].request_adjustment(param, std::move(value));
+    Claims claims;
+    consider(stations_[node], claims);
+    hand_over(claims);
+}
+
+Progress Scheduler::progress() const {
+    Progress whole{live_ ? commons_.wall() : Time{}, Time{}};
+    for (const Station& station : stations_) {
+        const Progress part = station.progress();
+        if (!live_) whole.reached = std::max(whole.reached, part.reached);
+        if (part.expected != forever) whole.expected = std::max(whole.expected, part.expected);
+    }
+    whole.expected = std::min(whole.expected == Time{} ? forever : whole.expected, commons_.options.duration);
+    return whole;
+}
+
+Snapshot Scheduler::snapshot() const {
+    using Status = Snapshot::Status;
+    const Lock lock{mutex_};
+    const Time wall = ended_at_.value_or(commons_.wall());
+    Snapshot snapshot{.status = unfinished_ > 0 ? Status::running : Status::finished,
+                      .clock = commons_.clock,
+                      .threads = commons_.threads,
+                      .began = began_,
+                      .graph_time = live_ ? wall : progress().reached,
+                      .wall_time = wall,
+                      .reached_running = reached_running_,
+                      .abandoned = abandoned_,
+                      .notices = commons_.journal.notices()};
+    for (const Station& station : stations_) snapshot.nodes.push_back(station.statistics());
+    if (interrupted_) snapshot.status = Status::interrupted;
+    if (std::ranges::any_of(stations_, &Station::failed)) snapshot.status = Status::failed;
+    return snapshot;
+}
+
+}  // namespace wrasse
