@@ -19,6 +19,9 @@ inline constexpr std::size_t max_memory = std::size_t{2048} << 20;
 /// Refinement stays in one frame for this many words, about a neighbourhood, to repay the cost of fetching it.
 inline constexpr std::size_t words_in_a_visit = 256;
 
+/// Idle time is used this many words at a time: under a millisecond with any number of topics.
+inline constexpr std::size_t words_in_a_slice = 8192;
+
 struct Settings {
     Priors priors{};
     int sweeps = 4;                 ///< Passes over a frame's cells when it arrives.

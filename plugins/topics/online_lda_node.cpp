@@ -97,10 +97,9 @@ struct OnlineLdaNode : Node {
     }
 
     bool idle() override {
-        constexpr std::size_t slice = 8192;      // Words: under a millisecond with any number of topics.
         constexpr std::size_t most_sweeps = 20;  // Then rest, rather than spend the battery on a stalled camera.
         if (!model) return false;
-        idle_words += model->refine(slice);
+        idle_words += model->refine(words_in_a_slice);
         return idle_words < most_sweeps * model->stored_words();
     }
 

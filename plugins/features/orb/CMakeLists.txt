@@ -1,8 +1,15 @@
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
+# The built-in vocabulary, as a string literal.
+file(READ builtin.vocabulary bytes HEX)
+string(REGEX REPLACE ".." [[\\x\0]] bytes "${bytes}")
+file(CONFIGURE OUTPUT builtin_vocabulary.inc CONTENT [["@bytes@"]])
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS builtin.vocabulary)
 
 add_library(features_orb STATIC
     fast_corners.cpp learning.cpp orb_extractor.cpp orb_words.cpp vocabulary.cpp word_index.cpp)
-set_target_properties(features_orb PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(features_orb PUBLIC .)
+wrasse_make_private(features_orb)
+target_include_directories(features_orb PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(features_orb PUBLIC OpenCV::core PRIVATE OpenCV::features2d OpenCV::imgproc hwy::hwy fmt::fmt)
+
+wrasse_add_tool(vocabulary SOURCES vocabulary_tool.cpp LIBRARIES features_objects Wrasse::harness CLI11::CLI11)
+set_target_properties(wrasse-vocabulary PROPERTIES BUILD_RPATH $<TARGET_FILE_DIR:video>)
+add_dependencies(wrasse-vocabulary video)

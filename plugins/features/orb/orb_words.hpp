@@ -14,6 +14,8 @@ namespace wrasse::features {
 struct OrbWord {
     std::uint16_t id;
     float x, y, size;
+
+    bool operator==(const OrbWord&) const = default;
 };
 
 /// Finds an image's strongest ORB features and names each by its nearest word.

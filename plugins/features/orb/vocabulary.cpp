@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
-#include <random>
 #include <stdexcept>
 #include <string>
 #include <system_error>
@@ -44,12 +43,10 @@ Vocabulary::Vocabulary(std::vector<Descriptor> words) : words_(std::move(words))
 }
 
 Vocabulary Vocabulary::builtin() {
-    std::mt19937 random(1);
-    std::vector<Descriptor> words(5000);
-    for (Descriptor& word : words) {
-        for (std::uint8_t& byte : word) byte = static_cast<std::uint8_t>(random());
-    }
-    return Vocabulary(std::move(words));
+    static constexpr char file[] =
+#include "builtin_vocabulary.inc"
+        ;
+    return decode({file, sizeof file - 1});
 }
 
 Vocabulary Vocabulary::decode(std::string_view bytes) {

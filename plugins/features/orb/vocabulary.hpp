@@ -26,7 +26,7 @@ public:
     /// Throws std::invalid_argument unless there are 1 to `max_size` words.
     explicit Vocabulary(std::vector<Descriptor> words);
 
-    /// 5,000 words that need no training by the user.
+    /// 5,000 words learned from the reef clips of EPFL's DeepReefMap (Apache-2.0).
     static Vocabulary builtin();
     /// Throws std::runtime_error, naming the file and its fault, unless it holds one whole, undamaged vocabulary.
     static Vocabulary load(const std::filesystem::path& path);
