@@ -28,9 +28,12 @@ inline Limits between(double min, double max) { return {.min = min, .max = max};
 /// For text, or for an enum whose enumerators count from 0 in this order.
 inline Limits one_of(std::initializer_list<const char*> choices) { return {.choices = choices}; }
 
+/// Has no default constructor, so that `{}` means an empty default.
+struct Required {
+    constexpr explicit Required(std::nullptr_t) {}
+};
 /// In place of a default: the graph must give a value.
-inline constexpr struct Required {
-} required;
+inline constexpr Required required{nullptr};
 
 enum class Change { fixed, adjustable };
 /// After the description: the value may change while the node runs.

@@ -1,0 +1,23 @@
+# Each goes in a folder of its own, so that a test chooses which ones the host can see.
+function(add_probe name source)
+    wrasse_add_plugin(${name} SOURCES ${source} FOLDER "${PROJECT_BINARY_DIR}/tests/probes/${name}")
+    target_compile_definitions(${name}_objects PRIVATE ${ARGN})
+    add_dependencies(probes ${name})
+endfunction()
+
+add_custom_target(probes)
+add_probe(probe probe.cpp)
+add_probe(first_edition edition.cpp EDITION=1)
+add_probe(second_edition edition.cpp EDITION=2)
+add_probe(plain plain.c)
+add_probe(future plain.c FROM_THE_FUTURE)
+add_probe(other_layout plain.c VALUE_NAME="number")
+add_probe(misdeclared plain.c OUTPUT_NAME="o.u.t")
+add_probe(unresolved plain.c NEEDS_LIBRARY)
+add_probe(needy plain.c NEEDS_LIBRARY)
+
+target_link_options(plain PRIVATE -s)
+add_library(factor SHARED factor.c)
+set_target_properties(factor PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/probes/factor")
+target_link_libraries(needy PRIVATE factor)
+set_target_properties(needy PROPERTIES SKIP_BUILD_RPATH ON)
