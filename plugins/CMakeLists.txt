@@ -1,1 +1,1 @@
-wrasse_add_subdirectories()
+wrasse_add_subdirectories(${WRASSE_ONLY_PLUGINS})
