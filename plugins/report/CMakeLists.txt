@@ -1,6 +1,7 @@
 pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 
 wrasse_add_plugin(report
-    SOURCES album.cpp dive_log.cpp exploration_sections.cpp explore_csv.cpp graph_section.cpp labelling.cpp
-            markup.cpp nodes.cpp output.cpp page.cpp palette.cpp pictures.cpp plot.cpp series.cpp summary_folder.cpp
+    SOURCES album.cpp dive_log.cpp exploration_sections.cpp explore_csv.cpp graph_drawing.cpp labelling.cpp markup.cpp
+            nodes.cpp output.cpp page.cpp palette.cpp pictures.cpp plot.cpp run_sections.cpp series.cpp
+            summary_folder.cpp topic_key.cpp
     LIBRARIES PkgConfig::TurboJpeg OpenCV::imgproc fmt::fmt nlohmann_json::nlohmann_json)

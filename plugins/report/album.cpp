@@ -3,6 +3,7 @@
 #include <wrasse/messages/opencv.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 #include "pictures.hpp"
 
@@ -17,6 +18,7 @@ void Album::add(const Observation& observation) {
     Photo photo{observation.time, observation.frame, observation.topics, observation.image};
     photo.topics.word_given_topic = {};
     keep_for_summary(photo, observation.summary);
+    follow_slowdown(photo, observation.surprise.q, observation.speed);
     if (frames_++ % stride_ == 0) sample(std::move(photo));
 }
 
@@ -36,6 +38,19 @@ void Album::keep_for_summary(const Photo& photo, const Summary& summary) {
             kept.image = {};
         }
     }
+}
+
+void Album::follow_slowdown(const Photo& photo, double q, double speed) {
+    if (!lingers(present_.has_value(), speed)) return present_.reset();
+    if (!present_) present_ = Slowdown{.begin = photo.time, .q = std::fmax(q, 0), .peak = photo};
+    present_->end = photo.time;
+    if (q > present_->q) {
+        present_->q = q;
+        present_->peak = photo;
+    }
+    if (!slowdowns_.empty() && slowdowns_.back().begin == present_->begin) slowdowns_.pop_back();
+    slowdowns_.push_back(*present_);
+    if (slowdowns_.size() > most_slowdowns) slowdowns_.erase(std::ranges::min_element(slowdowns_, {}, &Slowdown::q));
 }
 
 void Album::sample(Photo photo) {

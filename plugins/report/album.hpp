@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,11 +24,20 @@ struct Photo {
     std::string full_jpeg() const;
 };
 
-/// The few frames of a dive that are worth keeping: the summary's, and small copies at even intervals.
+/// A stretch for which the robot lingered.
+struct Slowdown {
+    std::int64_t begin = 0;
+    std::int64_t end = 0;
+    double q = 0;  ///< The highest.
+    Photo peak{};  ///< The frame that had it.
+};
+
+/// The few frames of a dive that are worth keeping: the summary's, the slow-downs', and small copies at even intervals.
 class Album {
 public:
     static constexpr int sample_side = 640;
     static constexpr std::size_t most_samples = 48;
+    static constexpr std::size_t most_slowdowns = 6;
 
     /// Summary frames cost nothing to keep until they fill `raw_bytes`; then the oldest are compressed.
     explicit Album(std::size_t raw_bytes = 192 << 20) : raw_bytes_(raw_bytes) {}
@@ -37,6 +47,9 @@ public:
     /// A member of the latest summary or a candidate for it. Null if that frame never came, or had no pixels.
     const Photo* find(std::int64_t time) const;
 
+    /// The most surprising, in order of time.
+    std::span<const Slowdown> slowdowns() const { return slowdowns_; }
+
     /// All the small copies: at least half of `most_samples`, once there were that many frames.
     const std::vector<Photo>& samples() const { return samples_; }
 
@@ -45,10 +58,13 @@ public:
 
 private:
     void keep_for_summary(const Photo& photo, const Summary& summary);
+    void follow_slowdown(const Photo& photo, double q, double speed);
     void sample(Photo photo);
 
     std::size_t raw_bytes_;
     std::map<std::int64_t, Photo> kept_;
+    std::vector<Slowdown> slowdowns_;
+    std::optional<Slowdown> present_;  ///< The one under way, whether or not it has earned a place.
     std::vector<Photo> samples_;
     std::size_t frames_ = 0;
     std::size_t stride_ = 1;

@@ -1,6 +1,7 @@
 #include "dive_log.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace wrasse::report {
 
@@ -18,12 +19,9 @@ void DiveLog::add(const Observation& observation) {
         topics[k].add(observation.time, k < shares.size() && std::isfinite(shares[k]) ? shares[k] : 0);
     }
 
-    if (observation.speed < slow) {
-        ++slow_frames;
-        slowdowns += !std::exchange(is_lingering, true);
-    } else if (observation.speed > resumed) {
-        is_lingering = false;
-    }
+    slow_frames += observation.speed < slow_speed;
+    const bool was_lingering = std::exchange(is_lingering, lingers(is_lingering, observation.speed));
+    slowdowns += is_lingering && !was_lingering;
 }
 
 }  // namespace wrasse::report

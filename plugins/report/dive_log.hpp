@@ -21,11 +21,13 @@ struct Observation {
     double speed = 0;
 };
 
+inline constexpr double slow_speed = 0.5;
+
+/// Whether the robot is in a slow-down. One ends only well above the speed that began it, so wavering counts once.
+inline bool lingers(bool was_lingering, double speed) { return speed < (was_lingering ? 0.8 : slow_speed); }
+
 /// The course of a dive in bounded memory.
 struct DiveLog {
-    static constexpr double slow = 0.5;     ///< Under this speed the robot has slowed down,
-    static constexpr double resumed = 0.8;  ///< and above this one it has moved on.
-
     void add(const Observation& observation);
 
     Observation latest;

@@ -10,11 +10,11 @@ namespace {
 constexpr int sweeps = 12;
 constexpr float alpha = 0.1F;
 
+}  // namespace
+
 int cell_along(double position, double length, int cells) {
     return static_cast<int>(std::fmin(std::fmax(position / length * cells, 0), cells - 1));
 }
-
-}  // namespace
 
 Labelling::Labelling(const Topics& frame, const Topics& latest) : topics_(latest.distribution.size()) {
     const Words& words = frame.words;

@@ -9,6 +9,9 @@
 
 namespace wrasse::report {
 
+/// Which of `cells` equal parts of `length` holds `position`, or is nearest to it.
+int cell_along(double position, double length, int cells);
+
 /// The topics of one frame's words under a later model.
 ///
 /// Topics change their meaning as they are learned, so the labels that a frame got on arrival would not match the

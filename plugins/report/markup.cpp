@@ -43,6 +43,13 @@ std::string clock_text(double seconds, int decimals) {
     return fmt::format("{}{}:{:02}:{}", sign, minutes / 60, minutes % 60, rest);
 }
 
+std::string duration_text(double seconds) {
+    const long long whole = std::llround(seconds);
+    if (whole < 60) return fmt::format("{:.{}f} s", seconds, whole < 10 ? 1 : 0);
+    if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+    return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
 std::string count_text(std::size_t count) {
     return count < 1000 ? fmt::to_string(count) : fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
 }

@@ -18,6 +18,9 @@ std::string fact(std::string_view value, std::string_view meaning);
 /// As on a video player: 0:07.5, 12:05 or 1:02:03.
 std::string clock_text(double seconds, int decimals = 0);
 
+/// For a headline: 7.5 s, 12 min 5 s or 1 h 2 min.
+std::string duration_text(double seconds);
+
 /// With commas between the thousands.
 std::string count_text(std::size_t count);
 

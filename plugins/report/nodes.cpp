@@ -4,8 +4,8 @@
 
 #include "exploration_sections.hpp"
 #include "explore_csv.hpp"
-#include "graph_section.hpp"
 #include "pictures.hpp"
+#include "run_sections.hpp"
 #include "summary_folder.hpp"
 
 namespace wrasse::report {
@@ -20,6 +20,8 @@ struct Exploration : Node {
     Matched<Summary> summary{this, "summary", "The summary after it"};
     Matched<Speed> speed{this, "speed", "The speed that it asked for"};
     Param<std::string> title{this, "title", "Dive report", "The page's heading"};
+    Param<std::string> view{this, "view", "",
+                            "Where a run explores with several cameras: a name for this one's folder and sections"};
 
     std::optional<ExploreCsv> csv;
     std::optional<SummaryFolder> summary_folder;
@@ -28,9 +30,20 @@ struct Exploration : Node {
     Time saved_at{};
     std::uint64_t frames_saved = 0;
 
+    void check() const override {
+        if (view->find_first_of("/.") != std::string::npos) {
+            throw std::invalid_argument{"'view' names a folder in the run's, so leave out '/' and '.'"};
+        }
+    }
+
     void start() override {
-        csv.emplace(run_folder() / "explore.csv");
-        summary_folder.emplace(run_folder() / "summary");
+        const Path folder = run_folder() / *view;
+        if (!create_directories(folder / "summary")) {
+            throw std::runtime_error{"another report already writes to " + folder.string() +
+                                     "; give each its own 'view'"};
+        }
+        summary_folder.emplace(folder / "summary");
+        csv.emplace(folder / "explore.csv");
     }
 
     void process() override {
@@ -51,7 +64,11 @@ struct Exploration : Node {
         csv->finish();
         save_summary();
         std::vector<Section> sections = exploration_sections(log, album);
-        sections.push_back(graph_section(run_record()));
+        if (!view->empty()) {
+            for (Section& section : sections)
+                section.title = *view + (section.title.empty() ? "" : ": " + section.title);
+        }
+        for (Section& section : run_sections(run_record())) sections.push_back(std::move(section));
         publish(run_folder(), node_path(), {*title, footage_name(log)}, sections);
     }
 

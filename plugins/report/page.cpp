@@ -87,7 +87,8 @@ void publish(const fs::path& folder, const std::string& node, const Heading& hea
     const std::string author = escape(node);
     Parts own{{{Place::heading, author}, markup(heading)}};
     for (const Section& section : sections) {
-        if (!section.html.empty()) own[{section.place, section.place == Place::run ? "" : author}] += markup(section);
+        const bool is_shared = section.place == Place::alerts || section.place == Place::run;
+        if (!section.html.empty()) own[{section.place, is_shared ? "" : author}] += markup(section);
     }
 
     const FolderLock lock(folder);

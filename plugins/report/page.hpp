@@ -10,10 +10,11 @@ namespace wrasse::report {
 /// Where a section stands, from the top of the page. Sections in one place follow the order of their nodes' paths.
 enum class Place {
     heading,  ///< Holds only that of the first node.
+    alerts,   ///< Like `run`.
     overview,
     summary,
-    timeline,
     topics,
+    timeline,
     run,  ///< Holds only the latest, which knows most about the run.
 };
 

@@ -11,9 +11,10 @@ namespace wrasse::report {
 /// The colour of each topic. Only a few colours can be told apart, so lesser topics share a grey.
 class Palette {
 public:
-    /// Okabe and Ito's set for colour-blind readers, with an indigo in place of its black, as 0xRRGGBB.
-    static constexpr std::array<std::uint32_t, 8> colours{0xe69f00, 0x56b4e9, 0x009e73, 0xf0e442,
-                                                          0x0072b2, 0xd55e00, 0xcc79a7, 0x332288};
+    /// Okabe and Ito's set for colour-blind readers, with an indigo in place of its black, as 0xRRGGBB. The two
+    /// that are most like others come last.
+    static constexpr std::array<std::uint32_t, 8> colours{0xd55e00, 0x56b4e9, 0x009e73, 0xf0e442,
+                                                          0xcc79a7, 0x4b3fb5, 0xe69f00, 0x0072b2};
     static constexpr std::uint32_t grey = 0xa9b0b3;
 
     /// Colours the topics with the most weight, in the order of their numbers.

@@ -1,9 +1,13 @@
 #include "pictures.hpp"
 
+#include "labelling.hpp"
+#include "markup.hpp"
+
 #include <turbojpeg.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <memory>
 
 #include <fmt/format.h>
@@ -22,6 +26,32 @@ cv::Scalar bgr(std::uint32_t rgb) { return cv::Scalar(rgb & 0xff, rgb >> 8 & 0xf
 
 int part_of(int length, double share) {
     return static_cast<int>(std::lround(length * std::fmin(std::fmax(share, 0), 1)));
+}
+
+/// For each pixel, the colour whose words lie thickest around it, or black if no word is near.
+cv::Mat3b topic_regions(cv::Size size, const Words& words, std::span<const std::uint8_t> labels,
+                        const Palette& palette) {
+    constexpr int columns = 96;    // Along the longer side of the grid of votes.
+    constexpr double reach = 1.3;  // The standard deviation of a vote, in cells.
+    const int longer = std::max(size.width, size.height);
+    const cv::Size grid(std::max(columns * size.width / longer, 1), std::max(columns * size.height / longer, 1));
+
+    std::map<std::uint32_t, cv::Mat1f> votes;
+    for (std::size_t i = 0; i < std::min({labels.size(), words.x.size(), words.y.size()}); ++i) {
+        cv::Mat1f& cells = votes[palette.rgb(labels[i])];
+        if (cells.empty()) cells = cv::Mat1f::zeros(grid);
+        cells(cell_along(words.y[i], words.height, grid.height), cell_along(words.x[i], words.width, grid.width)) += 1;
+    }
+    cv::Mat3b regions = cv::Mat3b::zeros(size);
+    cv::Mat1f thickest(size, 0.02F);  // What a lone word gives at about two cells.
+    cv::Mat1f density;
+    for (auto& [rgb, cells] : votes) {
+        cv::GaussianBlur(cells, cells, {}, reach);
+        cv::resize(cells, density, size);
+        regions.setTo(bgr(rgb), density > thickest);
+        thickest = cv::max(thickest, density);
+    }
+    return regions;
 }
 
 int gauges_height(int width) { return width / 64 * 4; }
@@ -57,11 +87,12 @@ void draw_gauges(std::span<const float> shares, double q, double speed, const Pa
 std::string encode_jpeg(const cv::Mat& image, Quality quality) {
     const JpegCodec codec(tjInitCompress(), tjDestroy);
     const bool is_grey = image.channels() == 1;
+    const int colour_sampling = quality == Quality::full ? TJSAMP_444 : TJSAMP_420;
     unsigned char* bytes = nullptr;
     unsigned long size = 0;
-    const int status = tjCompress2(codec.get(), image.data, image.cols, static_cast<int>(image.step), image.rows,
-                                   is_grey ? TJPF_GRAY : TJPF_BGR, &bytes, &size, is_grey ? TJSAMP_GRAY : TJSAMP_444,
-                                   quality == Quality::full ? 98 : 80, TJFLAG_ACCURATEDCT);
+    const int status = tjCompress2(
+        codec.get(), image.data, image.cols, static_cast<int>(image.step), image.rows, is_grey ? TJPF_GRAY : TJPF_BGR,
+        &bytes, &size, is_grey ? TJSAMP_GRAY : colour_sampling, quality == Quality::full ? 95 : 80, TJFLAG_ACCURATEDCT);
     const std::unique_ptr<unsigned char, decltype(&tjFree)> owner(bytes, tjFree);
     check(status, codec);
     return {reinterpret_cast<const char*>(bytes), size};
@@ -81,6 +112,16 @@ cv::Mat decode_jpeg(const std::string& jpeg) {
     return image;
 }
 
+std::string embed(const cv::Mat& image, std::string_view description) {
+    return embed_jpeg(encode_jpeg(image, Quality::page), description);
+}
+
+cv::Mat square_around(const cv::Mat& image, cv::Point2d centre, double side) {
+    const int pixels = std::clamp(part_of(std::max(image.cols, image.rows), side), 1, std::min(image.cols, image.rows));
+    return image({std::clamp(part_of(image.cols, centre.x) - pixels / 2, 0, image.cols - pixels),
+                  std::clamp(part_of(image.rows, centre.y) - pixels / 2, 0, image.rows - pixels), pixels, pixels});
+}
+
 cv::Mat shrink(const cv::Mat& image, int longest) {
     const double scale = static_cast<double>(longest) / std::max(image.cols, image.rows);
     if (scale >= 1) return image.clone();
@@ -98,16 +139,16 @@ void draw_topics(const cv::Mat& image, const Words& words, std::span<const std::
     cv::Mat grey = image;  // The sea's own colours would be taken for topics.
     if (image.channels() == 3) cv::cvtColor(image, grey, cv::COLOR_BGR2GRAY);
     cv::cvtColor(grey, canvas, cv::COLOR_GRAY2BGR);
-    const std::size_t count = std::min({labels.size(), words.x.size(), words.y.size()});
-    if (count == 0 || words.width == 0 || words.height == 0) return;
 
-    const double spacing = std::sqrt(static_cast<double>(image.total()) / static_cast<double>(count));
-    const int radius = std::clamp(static_cast<int>(std::lround(0.4 * spacing)), 1, std::max(image.cols / 80, 1));
-    for (std::size_t i = 0; i < count; ++i) {
-        const cv::Point centre(part_of(image.cols, words.x[i] / static_cast<double>(words.width)),
-                               part_of(image.rows, words.y[i] / static_cast<double>(words.height)));
-        cv::circle(canvas, centre, radius, bgr(palette.rgb(labels[i])), cv::FILLED);
-    }
+    const cv::Mat3b regions = topic_regions(image.size(), words, labels, palette);
+    cv::Mat1b shade;  // Differs from one of the palette's colours to another.
+    cv::cvtColor(regions, shade, cv::COLOR_BGR2GRAY);
+    cv::Mat tinted;
+    cv::addWeighted(canvas, 0.8, regions, 0.5, -25, tinted);
+    tinted.copyTo(canvas, shade);
+    cv::Mat1b borders;
+    cv::morphologyEx(shade, borders, cv::MORPH_GRADIENT, cv::Mat());
+    regions.copyTo(canvas, cv::min(borders, shade));
 }
 
 cv::Size annotated_size(cv::Size image, int width) {
@@ -119,14 +160,14 @@ cv::Size annotated_size(cv::Size image, int width) {
 void annotate(const cv::Mat& image, const Topics& topics, double q, double speed, const cv::Mat& canvas) {
     const cv::Size panel(canvas.cols / 2, canvas.rows - gauges_height(canvas.cols));
     cv::Mat plain = canvas({{0, 0}, panel});
-    cv::Mat dotted = canvas({{panel.width, 0}, panel});
+    cv::Mat tinted = canvas({{panel.width, 0}, panel});
     cv::Mat fitted;
     cv::resize(shrink(image, std::max(panel.width, panel.height)), fitted, panel);
     if (fitted.channels() == 1) cv::cvtColor(fitted, fitted, cv::COLOR_GRAY2BGR);
     fitted.copyTo(plain);
 
     const Palette palette = Palette::repeating(topics.distribution.size());
-    draw_topics(fitted, topics.words, topics.labels, palette, dotted);
+    draw_topics(fitted, topics.words, topics.labels, palette, tinted);
     draw_gauges(topics.distribution, q, speed, palette, canvas.rowRange(panel.height, canvas.rows));
 }
 

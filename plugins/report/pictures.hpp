@@ -17,10 +17,17 @@ enum class Quality { page, full };
 std::string encode_jpeg(const cv::Mat& image, Quality quality);
 cv::Mat decode_jpeg(const std::string& jpeg);
 
+/// Markup that shows the image.
+std::string embed(const cv::Mat& image, std::string_view description);
+
 /// A copy whose longer side is at most `longest` pixels.
 cv::Mat shrink(const cv::Mat& image, int longest);
 
-/// Paints `image` on `canvas`, a BGR matrix of its size, with a dot of its topic's colour on each word (Fig. 4).
+/// A square of the image. `centre` is in shares of its width and height, and `side` a share of its longer side.
+cv::Mat square_around(const cv::Mat& image, cv::Point2d centre, double side);
+
+/// Paints `image` on `canvas`, a BGR matrix of its size, tinting each place by the commonest topic near it (Fig. 4).
+/// Places far from any word stay grey.
 void draw_topics(const cv::Mat& image, const Words& words, std::span<const std::uint8_t> labels, const Palette& palette,
                  cv::Mat& canvas);
 

@@ -100,8 +100,21 @@ TimePlot& TimePlot::guide(double value) {
 
 TimePlot& TimePlot::mark(std::int64_t time, std::string_view label) {
     shapes_ += fmt::format(R"(<path stroke="#14262e" opacity=".4" d="M{:.2f} 0V100"/>)", x(time));
-    tags_ += fmt::format(R"(<span class="tag" style="left:{:.2f}%">{}</span>)", x(time), escape(label));
+    tags_.push_back({x(time), std::string(label)});
     return *this;
+}
+
+/// Tags that would cover one another stand side by side.
+std::string TimePlot::tags() const {
+    const double width = std::min(1.9, 100.0 / static_cast<double>(tags_.size() + 1));
+    std::string html;
+    double left = -width;
+    auto still_to_come = static_cast<double>(tags_.size());
+    for (const auto& [position, label] : tags_) {
+        left = std::min(std::max(position, left + width), 100 - --still_to_come * width);
+        html += fmt::format(R"(<span class="tag" style="left:{:.2f}%">{}</span>)", left, escape(label));
+    }
+    return html;
 }
 
 std::string TimePlot::time_labels() const {
@@ -127,7 +140,7 @@ std::string TimePlot::figure(std::string_view name, std::string_view explanation
     }
     return fmt::format(R"(<figure class="plot"><figcaption><b>{}.</b> {}</figcaption><div class="axes">{}{}{}</div>)"
                        "</figure>\n",
-                       escape(name), escape(explanation), svg(name, grid + shapes_), labels, tags_);
+                       escape(name), escape(explanation), svg(name, grid + shapes_), labels, tags());
 }
 
 std::string TimePlot::sketch(std::string_view description) const { return svg(description, shapes_); }

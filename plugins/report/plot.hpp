@@ -39,7 +39,7 @@ public:
     /// A dashed line at a value that matters.
     TimePlot& guide(double value);
 
-    /// A tag above a moment.
+    /// A tag above a moment. Give them in order of time.
     TimePlot& mark(std::int64_t time, std::string_view label);
 
     /// With axes and a caption, both plain text.
@@ -53,13 +53,14 @@ private:
     double y(double value) const;
     std::string points(std::span<const Series::Sample> samples) const;
     std::string time_labels() const;
+    std::string tags() const;
 
     std::int64_t begin_;
     std::int64_t end_;
     Scale scale_;
     std::vector<Series::Sample> stack_;
     std::string shapes_;
-    std::string tags_;
+    std::vector<Tick> tags_;  ///< At percent of the width.
 };
 
 }  // namespace wrasse::report

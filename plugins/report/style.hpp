@@ -37,9 +37,11 @@ small { display: block; color: var(--soft); font-size: .78rem }
        background: var(--ink); font-weight: 700; line-height: 1.45; text-align: center }
 .bars { display: flex; flex: 1 1 6rem; gap: 2px; color: var(--soft); font-size: .65rem; line-height: 1.3; text-align: center }
 .bars span { flex: 1 1 0; min-width: 0 }
-.bars i { display: block; height: 2.3rem; background: linear-gradient(0deg, var(--c) var(--h), var(--wash) 0) }
-.legend { display: flex; flex-wrap: wrap; gap: .1rem 1rem; margin: .4rem 0 .7rem; font-size: .85rem }
-.swatch { display: inline-block; width: .95em; height: .95em; margin-right: .35em; border-radius: 3px; vertical-align: -.12em }
+.bars i { display: block; height: 2.9rem; background: linear-gradient(0deg, var(--c) var(--h), var(--wash) 0) }
+.legend { display: flex; flex-wrap: wrap; gap: .4rem 1.4rem; margin: .4rem 0 .9rem; font-size: .85rem }
+.legend span { display: flex; gap: .45rem; align-items: center }
+.legend i { width: 3.3rem; height: 2.5rem; border-radius: 4px; overflow: hidden }
+.legend img { height: 100%; margin-left: auto }
 
 .plot { margin: 1.1rem 0 2.2rem }
 .plot figcaption { font-size: .9rem; color: var(--soft) }
@@ -52,12 +54,13 @@ small { display: block; color: var(--soft); font-size: .78rem }
 svg.data { display: block; width: 100%; height: 100%; overflow: visible; fill: none; stroke-linejoin: round }
 svg.data * { vector-effect: non-scaling-stroke }
 
-.topic { display: grid; grid-template-columns: 9rem 22rem minmax(0, 1fr); gap: .4rem 1rem; align-items: center;
+.topic { display: grid; grid-template-columns: 10.5rem 28rem minmax(0, 1fr); gap: .4rem 1rem; align-items: center;
          padding: .55rem 0; border-top: 1px solid var(--rule) }
-.topic .examples { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 3px }
+.topic figcaption { padding: .3rem 0 .3rem .6rem; border-left: .8rem solid }
+.topic .examples { display: grid; grid-template-columns: repeat(5, minmax(0, 1fr)); gap: 3px }
 .topic .examples small { grid-column: 1 / -1 }
 .topic img { width: 100%; border-radius: 3px }
-.topic svg.data { height: 3.4rem; background: var(--wash) }
+.topic svg.data { height: 5rem; background: var(--wash) }
 
 .graph { display: flex; flex-wrap: wrap; gap: 1rem 2.5rem; align-items: start }
 .graph svg { flex: 0 1 27rem; min-width: 0; font-size: 13px }
@@ -65,6 +68,9 @@ svg.data * { vector-effect: non-scaling-stroke }
 th, td { padding: .3rem 0 .3rem .5rem; border-bottom: 1px solid var(--rule); text-align: right }
 th { color: var(--soft); font-weight: 400; vertical-align: bottom }
 tr > :first-child { padding-left: 0; text-align: left; overflow-wrap: anywhere }
+.warnings { margin: 0; padding-left: 1.2rem; font-size: .85rem; overflow-wrap: anywhere }
+main .notice { max-width: none; margin-top: 1.5rem; padding: .6rem .9rem; border-left: 4px solid var(--alert);
+               background: #fdf2ea; color: var(--ink); overflow-wrap: anywhere }
 .alert { color: var(--alert); fill: var(--alert); font-weight: 700 }
 
 @media screen and (max-width: 50rem) {

@@ -17,10 +17,6 @@ std::vector<SummaryMember> in_order(const Summary& summary) {
 
 std::string image_name(const Photo& photo) { return fmt::format("frame_{:06}.jpg", photo.frame.index); }
 
-SummaryFolder::SummaryFolder(std::filesystem::path folder) : folder_(std::move(folder)) {
-    std::filesystem::create_directories(folder_);
-}
-
 void SummaryFolder::update(const Summary& summary, const Album& album) {
     using Json = nlohmann::ordered_json;
     Json entries = Json::array();

@@ -16,7 +16,8 @@ std::string image_name(const Photo& photo);
 /// summary/: the members' images and summary.json.
 class SummaryFolder {
 public:
-    explicit SummaryFolder(std::filesystem::path folder);
+    /// The folder must exist.
+    explicit SummaryFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     /// Writes the images that are new, and removes those of former members. summary.json is true at every moment.
     void update(const Summary& summary, const Album& album);

@@ -89,7 +89,7 @@ Folder::Folder(const fs::path& path, double fps, std::uint64_t first, const Read
         if (names_.empty()) {
             folder_ = only_subfolder_with_images(path);
             names_ = images_in(folder_);
-            context.warn(fmt::format("{} has no images of its own; reading {}", path.string(), folder_.string()));
+            context.note(fmt::format("{} has no images of its own; reading {}", path.string(), folder_.string()));
         }
     } else {
         folder_ = path.parent_path();

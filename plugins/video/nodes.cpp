@@ -55,6 +55,7 @@ struct VideoSource : Source {
 
     void start() override {
         ReadContext context{.stopping = [this] { return stopping(); },
+                            .note = [this](const std::string& text) { note(text); },
                             .warn = [this](const std::string& text) { warn(text); },
                             .threads = std::min(*threads, thread_budget()),
                             .timeout = std::chrono::duration<double>{*timeout},

@@ -13,6 +13,7 @@ namespace wrasse::video {
 /// What reading needs from the program around it.
 struct ReadContext {
     std::function<bool()> stopping = [] { return false; };  ///< Polled during every wait.
+    std::function<void(const std::string&)> note = [](const std::string&) {};
     std::function<void(const std::string&)> warn = [](const std::string&) {};
     int threads = 1;  ///< Of the decoder. On several, FFmpeg overlooks some damage, and hides it differently each time.
     std::chrono::duration<double> timeout{5};                ///< The silence after which a connection counts as lost.

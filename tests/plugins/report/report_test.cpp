@@ -15,10 +15,10 @@
 
 #include "album.hpp"
 #include "explore_csv.hpp"
-#include "graph_section.hpp"
 #include "labelling.hpp"
 #include "markup.hpp"
 #include "pictures.hpp"
+#include "run_sections.hpp"
 #include "support/files.hpp"
 
 namespace wrasse::report {
@@ -200,7 +200,8 @@ TEST_F(Report, ColoursTheMainTopicsOfMany) {
     for (int n = 0; n < 3; ++n) feed(observe(n, halves(256), {0}));
     node.stop();
     EXPECT_EQ(summary()[0]["topics"].size(), 256);
-    EXPECT_THAT(file("report.html"), AllOf(HasSubstr("#332288\"></i>Topic 255"), HasSubstr("main 24 of 256")));
+    EXPECT_THAT(file("report.html"),
+                AllOf(::testing::ContainsRegex("#0072b2\"><img[^>]*></i>Topic 255"), HasSubstr("main 24 of 256")));
 }
 
 TEST_F(Report, StaysSmallOverALongDiveAndStillShowsAOneFramePeak) {
@@ -266,15 +267,67 @@ TEST(Labelling, FollowsTopicsThatHaveChangedPlaces) {
 }
 
 TEST(Graph, ShowsEachNodeAfterItsSendersWithLatencyAndDrops) {
-    const std::string html = graph_section(R"({"seed": 7, "clock": "live", "nodes": {
+    const std::string html = run_sections(R"({"seed": 7, "clock": "live", "nodes": {
         "explore/<words>": {"type": "b", "calls": 1200, "latency_ms": {"mean": 3.25, "p99": 9, "max": 12},
                             "in": {"image": {"from": "camera.image", "dropped": 5},
                                    "again": {"from": "explore/<words>.words", "dropped": 1}}},
         "camera": {"type": "a"}}})")
+                                 .back()
                                  .html;
     EXPECT_LT(html.find("camera"), html.find("explore/&#60;words&#62;"));
     EXPECT_THAT(html, AllOf(HasSubstr("3.2 ms"), HasSubstr("6 dropped"), HasSubstr("<td>1,200"), HasSubstr("seed 7")));
     EXPECT_EQ(occurrences(html, "<path d="), 2);
+}
+
+TEST_F(Report, OpensWithWhatWentWrong) {
+    node.set_run_record(R"({"status": "failed", "nodes": {"camera": {"failure": "cannot read <dive>"}}, "notices": [
+        {"time_s": 65, "level": "warning", "node": "camera", "text": "skipped <7>"}, {"level": "note"}]})");
+    feed(observe(0, two, {0}));
+    node.stop();
+    EXPECT_THAT(file("report.html"), ::testing::ContainsRegex("camera failed:</b> cannot read &#60;dive.*1 warning,.*"
+                                                              "looked at.*1:05 camera: skipped &#60;7"));
+}
+
+TEST_F(Report, OfOneViewAmongSeveralKeepsToItsOwnFolder) {
+    fs::create_directory(node.folder() / "summary");
+    EXPECT_THROW(Harness{"report.exploration"}.set("view", "../down").start(), std::runtime_error);
+    node.set("view", "down");
+    feed(observe(0, two, {0}));
+    node.stop();
+    EXPECT_THAT(file("down/explore.csv"), HasSubstr("0.png"));
+    EXPECT_THAT(file("report.html"), HasSubstr("<h2>down: What the robot saw"));
+}
+
+TEST_F(Report, RefusesToWriteOverAnother) {
+    fs::create_directory(node.folder() / "summary");
+    EXPECT_THAT([&] { node.start(); }, ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("its own 'view'")));
+}
+
+TEST(Album, KeepsThePeaksOfTheMostSurprisingSlowDowns) {
+    Album album;
+    int n = 0;
+    for (const double peak : {3, 9, 2, 8, 7, 6, 5, 1, 4}) {
+        for (const double q : {0.0, 0.6, peak, 0.7}) {
+            Observation seen = observe(n++, {}, {});
+            seen.surprise.q = q;
+            seen.speed = q > 0 ? 0.1 : 1;
+            album.add(seen);
+        }
+    }
+    std::vector<std::uint64_t> peaks;
+    for (const Slowdown& slowdown : album.slowdowns()) peaks.push_back(slowdown.peak.frame.index);
+    EXPECT_THAT(peaks, ElementsAre(6, 14, 18, 22, 26, 34));
+    EXPECT_EQ(album.slowdowns().back().begin, 33 * second);
+    EXPECT_EQ(album.slowdowns().back().end, 35 * second);
+}
+
+TEST(Overlay, LeavesPlacesWithNoWordsGrey) {
+    const Words words{.width = 100, .height = 100, .x = {20}, .y = {70}};
+    cv::Mat canvas;
+    draw_topics(cv::Mat(400, 400, CV_8U, cv::Scalar(90)), words, std::array<std::uint8_t, 1>{0}, Palette::repeating(1),
+                canvas);
+    EXPECT_GT(canvas.at<cv::Vec3b>(280, 80)[2], canvas.at<cv::Vec3b>(280, 80)[0] + 80);
+    EXPECT_EQ(canvas.at<cv::Vec3b>(80, 280), cv::Vec3b(90, 90, 90));
 }
 
 TEST(Page, WritesTimesAsAVideoPlayerDoes) {
@@ -323,8 +376,10 @@ TEST(Annotate, ShowsTheFrameBesideItsTopics) {
     const cv::Mat pixels = as_mat(image);
     ASSERT_EQ(pixels.size(), cv::Size(640, 280));
     EXPECT_EQ(pixels.at<cv::Vec3b>(105, 105), cv::Vec3b(77, 77, 77));
-    EXPECT_EQ(pixels.at<cv::Vec3b>(105, 320 + 105), cv::Vec3b(0x00, 0x9f, 0xe6));
-    EXPECT_EQ(pixels.at<cv::Vec3b>(105, 320 + 205), cv::Vec3b(0xe9, 0xb4, 0x56));
+    const cv::Vec3b first = pixels.at<cv::Vec3b>(105, 320 + 105);
+    const cv::Vec3b second_topic = pixels.at<cv::Vec3b>(105, 320 + 205);
+    EXPECT_GT(first[2], first[0] + 50);                // Vermilion.
+    EXPECT_GT(second_topic[0], second_topic[2] + 50);  // Sky blue.
 }
 
 }  // namespace

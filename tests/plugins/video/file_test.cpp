@@ -70,9 +70,10 @@ TEST_F(Images, AreFoundOneFolderDownUnlessThatLeavesAChoice) {
     write_file(folder / "logs/depth.csv", "time,depth");
     fs::create_directory(folder / "left");
     cv::imwrite(folder / "left/1.png", flag());
-    const Reading reading(folder);
-    EXPECT_THAT(reading.sources, ElementsAre("1.png"));
-    EXPECT_THAT(reading.warnings, ElementsAre(HasSubstr("reading " + (folder / "left").string())));
+    std::string note;
+    EXPECT_THAT(Reading(folder, {}, {.note = [&](const std::string& text) { note = text; }}).sources,
+                ElementsAre("1.png"));
+    EXPECT_THAT(note, HasSubstr("reading " + (folder / "left").string()));
 
     fs::copy(folder / "left", folder / "right");
     EXPECT_THAT(refusal(folder), HasSubstr("several folders (left, right)"));

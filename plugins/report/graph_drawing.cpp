@@ -1,60 +1,14 @@
-#include "graph_section.hpp"
-
-#include <algorithm>
-#include <map>
-#include <set>
-#include <vector>
-
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
+#include "graph_drawing.hpp"
 
 #include "markup.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
 namespace wrasse::report {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-struct GraphNode {
-    std::string path;
-    std::string type;
-    std::size_t calls = 0;
-    std::size_t dropped = 0;
-    double mean_ms = 0;
-    double p99_ms = 0;
-    double max_ms = 0;
-    std::set<std::string> senders{};
-};
-
-GraphNode read_node(const std::string& path, const Json& record) {
-    const Json latency = record.value("latency_ms", Json::object());
-    GraphNode node{.path = path,
-                   .type = record.value("type", ""),
-                   .calls = record.value("calls", std::size_t{0}),
-                   .mean_ms = latency.value("mean", 0.0),
-                   .p99_ms = latency.value("p99", 0.0),
-                   .max_ms = latency.value("max", 0.0)};
-    for (const Json& input : record.value("in", Json::object())) {
-        const std::string from = input.value("from", "");
-        node.senders.insert(from.substr(0, from.rfind('.')));
-        node.dropped += input.value("dropped", std::size_t{0});
-    }
-    return node;
-}
-
-/// Each node after those that send to it, except round a loop.
-std::vector<GraphNode> in_flow_order(const Json& records) {
-    std::vector<GraphNode> nodes;
-    std::set<std::string> seen;
-    const auto visit = [&](const auto& self, const std::string& path) -> void {
-        if (!records.contains(path) || !seen.insert(path).second) return;
-        GraphNode node = read_node(path, records[path]);
-        for (const std::string& sender : node.senders) self(self, sender);
-        nodes.push_back(std::move(node));
-    };
-    for (const auto& entry : records.items()) visit(visit, entry.key());
-    return nodes;
-}
 
 std::string milliseconds(double ms) {
     return ms > 0 && ms < 0.005 ? "&lt;0.01" : fmt::format("{:.{}f}", ms, ms < 1 ? 2 : 1);
@@ -145,27 +99,20 @@ private:
 };
 
 std::string table(const std::vector<GraphNode>& nodes) {
-    std::string html = "<table><tr><th>Node<th>Calls<th>Mean (ms)<th>99% within<th>Longest<th>Dropped";
+    std::string html = "<table><tr><th>Node<th>Calls<th>Mean (ms)<th>99% within<th>Longest<th>Idle work (s)<th>Dropped";
     for (const GraphNode& node : nodes) {
-        html += fmt::format("\n<tr><td>{}<td>{}<td>{}<td>{}<td>{}<td{}>{}", escape(node.path), count_text(node.calls),
-                            milliseconds(node.mean_ms), milliseconds(node.p99_ms), milliseconds(node.max_ms),
-                            node.dropped > 0 ? R"( class="alert")" : "", count_text(node.dropped));
+        html += fmt::format("\n<tr><td>{}<td>{}<td>{}<td>{}<td>{}<td>{:.2f}<td{}>{}", escape(node.path),
+                            count_text(node.calls), milliseconds(node.mean_ms), milliseconds(node.p99_ms),
+                            milliseconds(node.max_ms), node.idle_s, node.dropped > 0 ? R"( class="alert")" : "",
+                            count_text(node.dropped));
     }
     return html + "</table>";
 }
 
 }  // namespace
 
-Section graph_section(std::string_view run_record) {
-    const Json record = Json::parse(run_record);
-    const std::vector<GraphNode> nodes = in_flow_order(record.value("nodes", Json::object()));
-    if (nodes.empty()) return {};
-    return {Place::run, "How the software ran",
-            fmt::format(
-                R"(<p>Each box is one step, with the mean time that it took and the messages that were dropped )"
-                R"(before it could read them. The run used the {} clock and seed {}.</p><div class="graph">{}{}</div>)",
-                escape(record.value("clock", "default")), record.value("seed", std::uint64_t{0}), Drawing(nodes).svg(),
-                table(nodes))};
+std::string draw_graph(const std::vector<GraphNode>& nodes) {
+    return fmt::format(R"(<div class="graph">{}{}</div>)", Drawing(nodes).svg(), table(nodes));
 }
 
 }  // namespace wrasse::report

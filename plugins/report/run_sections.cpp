@@ -1,0 +1,97 @@
+#include "run_sections.hpp"
+
+#include "graph_drawing.hpp"
+#include "markup.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace wrasse::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t most_warnings = 20;
+
+GraphNode read_node(const std::string& path, const Json& record) {
+    const Json latency = record.value("latency_ms", Json::object());
+    GraphNode node{.path = path,
+                   .type = record.value("type", ""),
+                   .calls = record.value("calls", std::size_t{0}),
+                   .mean_ms = latency.value("mean", 0.0),
+                   .p99_ms = latency.value("p99", 0.0),
+                   .max_ms = latency.value("max", 0.0),
+                   .idle_s = record.value("idle_s", 0.0),
+                   .failure = record.value("failure", "")};
+    for (const Json& input : record.value("in", Json::object())) {
+        const std::string from = input.value("from", "");
+        node.senders.insert(from.substr(0, from.rfind('.')));
+        node.dropped += input.value("dropped", std::size_t{0});
+    }
+    return node;
+}
+
+/// Each node after those that send to it, except round a loop.
+std::vector<GraphNode> in_flow_order(const Json& records) {
+    std::vector<GraphNode> nodes;
+    std::set<std::string> seen;
+    const auto visit = [&](const auto& self, const std::string& path) -> void {
+        if (!records.contains(path) || !seen.insert(path).second) return;
+        GraphNode node = read_node(path, records[path]);
+        for (const std::string& sender : node.senders) self(self, sender);
+        nodes.push_back(std::move(node));
+    };
+    for (const auto& entry : records.items()) visit(visit, entry.key());
+    return nodes;
+}
+
+std::vector<std::string> warnings_in(const Json& record) {
+    std::vector<std::string> warnings;
+    for (const Json& notice : record.value("notices", Json::array())) {
+        if (notice.value("level", "") != "warning") continue;
+        warnings.push_back(fmt::format("{} {}: {}", clock_text(notice.value("time_s", 0.0)), notice.value("node", ""),
+                                       notice.value("text", "")));
+    }
+    return warnings;
+}
+
+/// What a reader must know before trusting the rest of the page.
+std::string alerts(const Json& record, const std::vector<GraphNode>& nodes, std::size_t warnings) {
+    std::string text;
+    for (const GraphNode& node : nodes) {
+        if (!node.failure.empty())
+            text += fmt::format("<b>{} failed:</b> {}<br>", escape(node.path), escape(node.failure));
+    }
+    if (record.value("status", "") == "interrupted") text += "The run was stopped by hand or by a signal. ";
+    if (warnings > 0) {
+        text += fmt::format("The run gave {} {}, listed at the end of this page.", count_text(warnings),
+                            warnings == 1 ? "warning" : "warnings");
+    }
+    return text.empty() ? "" : fmt::format(R"(<p class="notice">{}</p>)", text);
+}
+
+std::string warning_list(const std::vector<std::string>& warnings) {
+    if (warnings.empty()) return "";
+    std::string html = R"(<h3>Warnings</h3><ul class="warnings">)";
+    for (std::size_t i = 0; i < std::min(warnings.size(), most_warnings); ++i) html += "<li>" + escape(warnings[i]);
+    return html + (warnings.size() > most_warnings ? "<li>The rest are in run.json.</ul>" : "</ul>");
+}
+
+}  // namespace
+
+std::vector<Section> run_sections(std::string_view run_record) {
+    const Json record = Json::parse(run_record);
+    const std::vector<GraphNode> nodes = in_flow_order(record.value("nodes", Json::object()));
+    if (nodes.empty()) return {};
+    const std::vector<std::string> warnings = warnings_in(record);
+    return {
+        {Place::alerts, "", alerts(record, nodes, warnings.size())},
+        {Place::run, "How the software ran",
+         fmt::format("<p>Each box is one step, with the mean time that it took and the messages that were dropped "
+                     "before it could read them. Wrasse {} began this run at {}, on the {} clock with seed {}.</p>{}{}",
+                     escape(record.value("wrasse", "")), escape(record.value("began", "")),
+                     escape(record.value("clock", "")), record.value("seed", std::uint64_t{0}), draw_graph(nodes),
+                     warning_list(warnings))}};
+}
+
+}  // namespace wrasse::report
