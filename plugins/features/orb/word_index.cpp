@@ -100,19 +100,27 @@ std::uint16_t first_one(std::span<const Row> rows) {
 std::vector<std::uint16_t> nearest_words(std::span<const Block> blocks, std::span<const Descriptor> descriptors) {
     std::vector<std::uint16_t> ids;
     ids.reserve(descriptors.size());
-    std::vector<Numbers> costs(blocks.size());
+    // A block fits in the first-level cache and the whole index does not, so each block serves a batch of descriptors.
+    constexpr std::size_t batch_size = 16;
+    std::vector<Numbers> costs(batch_size * blocks.size());
     std::vector<Row> candidates(blocks.size());
     std::vector<Row> scratch(blocks.size());
-    RowList list;
-    for (const Descriptor& descriptor : descriptors) {
-        const auto rows = list_rows(descriptor, list);
+    std::array<RowList, batch_size> lists;
+    std::array<std::span<const std::uint16_t>, batch_size> rows;
+    while (ids.size() < descriptors.size()) {
+        const std::size_t batch = std::min(batch_size, descriptors.size() - ids.size());
+        for (std::size_t i = 0; i < batch; ++i) rows[i] = list_rows(descriptors[ids.size() + i], lists[i]);
         for (std::size_t block = 0; block < blocks.size(); ++block) {
-            find_costs(blocks[block], rows, costs[block]);
-            candidates[block] = blocks[block].occupied;
+            for (std::size_t i = 0; i < batch; ++i)
+                find_costs(blocks[block], rows[i], costs[i * blocks.size() + block]);
         }
-        for (std::size_t place = std::tuple_size_v<Numbers>; place-- > 0;)
-            keep_lowest(costs, place, candidates, scratch);
-        ids.push_back(first_one(candidates));
+        for (std::size_t i = 0; i < batch; ++i) {
+            std::ranges::transform(blocks, candidates.begin(), &Block::occupied);
+            for (std::size_t place = std::tuple_size_v<Numbers>; place-- > 0;) {
+                keep_lowest(std::span(costs).subspan(i * blocks.size(), blocks.size()), place, candidates, scratch);
+            }
+            ids.push_back(first_one(candidates));
+        }
     }
     return ids;
 }
