@@ -99,12 +99,14 @@ Time Inbox::take_set(std::span<hosting::Packet> messages) {
     return time;
 }
 
-std::optional<Time> Inbox::take(Inlet& inlet, std::span<hosting::Packet> messages) {
-    Delivery delivery = std::move(inlet.queue.front());
+bool Inbox::take(Inlet& inlet, std::span<hosting::Packet> messages) {
+    if (inlet.kind == WRASSE_TRIGGER) {
+        messages[inlet.input] = std::move(inlet.queue.front().packet);
+    } else {
+        absorb(inlet, std::move(inlet.queue.front()));
+    }
     inlet.queue.pop_front();
-    if (inlet.kind == WRASSE_TRIGGER) return (messages[inlet.input] = std::move(delivery.packet)).time();
-    absorb(inlet, std::move(delivery));
-    return std::nullopt;
+    return inlet.kind == WRASSE_TRIGGER;
 }
 
 void Inbox::offer_latest(Time now, std::span<hosting::Packet> messages) {

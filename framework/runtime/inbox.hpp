@@ -58,10 +58,10 @@ public:
 
     /// Of the oldest complete set of matched messages.
     std::optional<Time> set_due() const { return sets_.empty() ? std::nullopt : std::optional{sets_.front().due}; }
-    /// Each fills `messages`, by input, and returns the time of the observation.
+    /// Fills `messages`, by input, and returns the time of the observation.
     Time take_set(std::span<hosting::Packet> messages);
-    /// Returns nothing for a message that only updates a latest value or joins the matching.
-    std::optional<Time> take(Inlet& inlet, std::span<hosting::Packet> messages);
+    /// Returns false, and fills nothing, for a message that only updates a latest value or joins the matching.
+    bool take(Inlet& inlet, std::span<hosting::Packet> messages);
     /// Adds the latest values that are young enough at `now`.
     void offer_latest(Time now, std::span<hosting::Packet> messages);
 

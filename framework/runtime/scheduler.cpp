@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 constexpr auto patience = 1s;
 /// After a halt, when to tell the user which nodes are still busy.
 constexpr auto long_wait = 3s;
+constexpr int max_burst = 32;
 
 bool is_control(const wrasse_node_type& type) {
     return (type.flags & WRASSE_CONTROL) != 0 || type.role == WRASSE_SUPERVISOR || type.role == WRASSE_ACTUATOR;
@@ -188,19 +189,23 @@ void Scheduler::work(Station& woken) {
 }
 
 void Scheduler::take_next_turn(Station& station, Lock& lock, Claims& claims) {
-    if (const Turn turn = station.next(wall_)) take_turn(station, turn, lock, claims);
+    // Settling costs more than a brief call does, so in the pool it is done once for a burst of them.
+    for (int taken = 1; const Turn turn = station.next(wall_); ++taken) {
+        take_turn(station, turn, lock, claims);
+        if (taken == max_burst || !is_brief_in_pool(station)) break;
+    }
     seats_[station.index()].claimed = false;
     settle(station, claims);
 }
 
-void Scheduler::take_turn(Station& station, const Turn& turn, Lock& lock, Claims& claims) {
+void Scheduler::take_turn(Station& station, Turn turn, Lock& lock, Claims& claims) {
     Lane* lane = seats_[station.index()].lane;
     const Time tick = station.next_tick();
     if (!station.begin(turn, wall_)) return;
-    for (Station* leader : station.leaders()) {
-        if (leader->held_back()) consider(*leader, claims);
+    if (live_ || !is_brief_in_pool(station)) {
+        release_leaders(station, claims);
+        hand_over(claims);
     }
-    if (!claims.empty()) hand_over(claims, !live_ && lane == nullptr && station.is_brief());
 
     lock.unlock();
     station.perform();
@@ -223,13 +228,21 @@ void Scheduler::take_turn(Station& station, const Turn& turn, Lock& lock, Claims
 /// Claims every station that a change at `station` may have given a turn: its followers last, to be served first.
 void Scheduler::settle(Station& station, Claims& claims) {
     if (horizons_) horizons_->update(station, [&](Station& follower) { unsettled_.push_back(&follower); });
-    for (Station* leader : station.leaders()) {
-        if (leader->held_back()) consider(*leader, claims);
-    }
+    release_leaders(station, claims);
     consider(station, claims);
     for (Station* follower : station.followers()) consider(*follower, claims);
     for (Station* follower : unsettled_) consider(*follower, claims);
     unsettled_.clear();
+}
+
+void Scheduler::release_leaders(const Station& station, Claims& claims) {
+    for (Station* leader : station.leaders()) {
+        if (leader->held_back()) consider(*leader, claims);
+    }
+}
+
+bool Scheduler::is_brief_in_pool(const Station& station) const {
+    return station.is_brief() && seats_[station.index()].lane == nullptr;
 }
 
 void Scheduler::consider(Station& station, Claims& claims) {
@@ -241,13 +254,10 @@ void Scheduler::consider(Station& station, Claims& claims) {
     seat.lane->changed.notify_one();
 }
 
-void Scheduler::hand_over(Claims& claims, bool keep_brief) {
-    std::erase_if(claims, [&](const Station* station) {
-        if (keep_brief && station->is_brief()) return false;
-        ++woken_;
-        workers_->wake(station->index());
-        return true;
-    });
+void Scheduler::hand_over(Claims& claims) {
+    for (const Station* station : claims) workers_->wake(station->index());
+    woken_ += claims.size();
+    claims.clear();
 }
 
 /// Nothing new enters the graph and the vehicle stops at once. The other nodes finish what is on its way to them.

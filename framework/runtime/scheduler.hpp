@@ -58,11 +58,13 @@ private:
     Instant keep_time(const std::vector<Station*>& stations);
     Instant enforce_halt();
 
-    void take_turn(Station& station, const Turn& turn, Lock& lock, Claims& claims);
+    void take_turn(Station& station, Turn turn, Lock& lock, Claims& claims);
     void take_next_turn(Station& station, Lock& lock, Claims& claims);
     void settle(Station& station, Claims& claims);
     void consider(Station& station, Claims& claims);
-    void hand_over(Claims& claims, bool keep_brief = false);
+    void release_leaders(const Station& station, Claims& claims);
+    bool is_brief_in_pool(const Station& station) const;
+    void hand_over(Claims& claims);
     void halt();
     void abandon(Station& station);
     void read_clock();

@@ -69,7 +69,7 @@ void Station::link(std::deque<Station>& stations) {
 
 // ---- Choosing the next turn
 
-Turn Station::earliest() {
+Turn Station::earliest() const {
     if (finished_) return {};
     const Time now = now_.load(std::memory_order_relaxed);
     if (stop_requested_) return {Turn::stop, std::max(now, horizon)};
@@ -79,12 +79,13 @@ Turn Station::earliest() {
 
     // Of the events of one instant, the first to be offered here wins.
     Turn first;
-    const auto offer = [&](const Turn& turn) {
+    const auto offer = [&](Turn turn) {
         if (!first || turn.time < first.time) first = turn;
     };
     if (const std::optional<Time> due = inbox_.set_due()) offer({Turn::matched, *due});
-    for (Inlet& inlet : inbox_.inlets()) {
-        if (!inlet.queue.empty()) offer({Turn::input, inlet.queue.front().due, &inlet});
+    for (std::size_t kind = Turn::input; const Inlet& inlet : inbox_.inlets()) {
+        if (!inlet.queue.empty()) offer({static_cast<Turn::Kind>(kind), inlet.queue.front().due});
+        ++kind;
     }
     if (next_tick_ != forever) offer({Turn::timer, next_tick_});
     if (end_) offer({Turn::end, *end_});
@@ -97,21 +98,21 @@ Turn Station::next(Time wall) {
     if (live_) {
         if (turn.kind == Turn::timer && turn.time > wall) turn = {};
         if (!turn && idle_owed_ > 0 && !finished_) turn = {Turn::idle, wall};
-    } else if (turn.kind >= Turn::input && turn.kind <= Turn::end && !is_settled(turn)) {
+    } else if ((turn.is_input() || turn.kind == Turn::timer || turn.kind == Turn::end) && !is_settled(turn)) {
         return {};
     }
-    held_back_ = turn && turn.kind < Turn::end && !has_room(turn.time);
+    held_back_ = turn && turn.kind != Turn::end && turn.kind != Turn::stop && !has_room(turn.time);
     return held_back_ ? Turn{} : turn;
 }
 
 /// Whether nothing can still arrive that should be handled before `turn`.
-bool Station::is_settled(const Turn& turn) const {
+bool Station::is_settled(Turn turn) const {
     const std::span<const Inlet> inlets = inbox_.inlets();
     for (std::size_t index = 0; index < leaders_.size(); ++index) {
         const Inlet* inlet = index < inlets.size() ? &inlets[index] : nullptr;
         if (leaders_[index]->finished_ || (inlet != nullptr && !inlet->queue.empty())) continue;
         const Time bound = later(leaders_[index]->horizon, inlet != nullptr ? inlet->edge.delay : Time{});
-        const bool yields = inlet != nullptr && turn.inlet != nullptr && inlet > turn.inlet;
+        const bool yields = inlet != nullptr && turn.is_input() && index > turn.inlet();
         const bool loop_is_dead = inlet != nullptr && inlet->edge.feedback && bound == forever;
         if (bound < turn.time || (bound == turn.time && !yields && !loop_is_dead)) return false;
     }
@@ -127,7 +128,7 @@ bool Station::has_room(Time time) const {
     return true;
 }
 
-Time Station::own_horizon() { return turn_ && !finished_ ? turn_.time : earliest().time; }
+Time Station::own_horizon() const { return turn_ && !finished_ ? turn_.time : earliest().time; }
 
 Time Station::arrival_horizon() const {
     Time first = forever;
@@ -142,7 +143,7 @@ Time Station::arrival_horizon() const {
 
 // ---- Taking it
 
-bool Station::begin(const Turn& turn, Time wall) {
+bool Station::begin(Turn turn, Time wall) {
     if (live_ ? !is_source_ : turn.time != forever) advance(live_ ? wall : turn.time);
     event_ = {};
     event_.time = (live_ ? wall : now_.load(std::memory_order_relaxed)).count();
@@ -166,20 +167,20 @@ bool Station::begin(const Turn& turn, Time wall) {
             event_.kind = WRASSE_MESSAGE;
             gather_messages(inbox_.take_set(packets_));
             break;
-        case Turn::input: {
-            const std::optional<Time> observed = inbox_.take(*turn.inlet, packets_);
-            if (!observed) return false;
-            event_.kind = WRASSE_MESSAGE;
-            gather_messages(*observed);
-            break;
-        }
         case Turn::timer:
             event_.kind = WRASSE_TIMER;
             gather_messages(now_);
             advance_timer();
             break;
-        default:
+        case Turn::end:
+        case Turn::stop:
             event_.kind = WRASSE_STOP;
+            break;
+        default:
+            Inlet& inlet = inbox_.inlets()[turn.inlet()];
+            if (!inbox_.take(inlet, packets_)) return false;
+            event_.kind = WRASSE_MESSAGE;
+            gather_messages(packets_[inlet.input].time());
     }
     turn_ = turn;
     const std::uint64_t calls = statistics_.calls + statistics_.idle_slices;

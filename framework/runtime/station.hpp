@@ -29,14 +29,17 @@ struct Commons {
     std::atomic<bool> halting = false;
 };
 
+/// Two words, so that it travels in registers: choosing turns is most of the cost of a hop.
 struct Turn {
-    enum Kind { none, start, adjust, produce, idle, matched, input, timer, end, stop };
+    /// The turn of the inlet with index i is `input + i`.
+    enum Kind : std::size_t { none, start, adjust, produce, idle, end, stop, timer, matched, input };
 
     Kind kind = none;
     Time time = forever;
-    Inlet* inlet = nullptr;
 
     explicit operator bool() const { return kind != none; }
+    bool is_input() const { return kind >= input; }
+    std::size_t inlet() const { return kind - input; }
 };
 
 /// A turn has three steps: begin(), perform() and conclude(). The scheduler's lock is held for every member but
@@ -50,7 +53,7 @@ public:
     /// The turn that may be taken now, if any. `wall` matters only on the live clock.
     Turn next(Time wall);
     /// Returns false if the turn needs no call to the node, and so is over.
-    bool begin(const Turn& turn, Time wall);
+    bool begin(Turn turn, Time wall);
     void perform();
     /// When the messages just produced may leave, on the live clock.
     Time release_time() const;
@@ -63,7 +66,7 @@ public:
     void abandon(Time wall);
 
     /// The earliest time at which it has something to do, were nothing more to arrive.
-    Time own_horizon();
+    Time own_horizon() const;
     /// The earliest time at which something more can arrive, given the senders' horizons.
     Time arrival_horizon() const;
     /// On the stepped clock, it sends nothing due before this. Kept by Horizons.
@@ -105,8 +108,8 @@ private:
     void log(wrasse_log_level level, std::string_view text) override;
     void metric(std::string_view name, double value) override;
 
-    Turn earliest();
-    bool is_settled(const Turn& turn) const;
+    Turn earliest() const;
+    bool is_settled(Turn turn) const;
     bool has_room(Time time) const;
     void gather_messages(Time observed);
     void advance_timer();

@@ -23,7 +23,8 @@ struct Workers::Flow {
     tbb::task_arena arena;
     std::function<void(std::size_t)> body;
     std::optional<tbb::flow::graph> graph;
-    std::deque<tbb::flow::function_node<continue_msg>> nodes;
+    // Lightweight, so that a wake-up rouses one worker rather than two. TBB honours that only for a noexcept body.
+    std::deque<tbb::flow::function_node<continue_msg, continue_msg, tbb::flow::lightweight>> nodes;
 };
 
 Workers::Workers(unsigned threads, std::size_t nodes, std::function<void(std::size_t)> body)
@@ -32,7 +33,8 @@ Workers::Workers(unsigned threads, std::size_t nodes, std::function<void(std::si
     flow.body = std::move(body);
     flow.arena.execute([&] { flow.graph.emplace(); });  // A graph belongs to the arena in which it is made.
     for (std::size_t index = 0; index < nodes; ++index) {
-        flow.nodes.emplace_back(*flow.graph, tbb::flow::serial, [&flow, index](continue_msg wake) {
+        // A body moves on to other nodes, so a serial one would hold up its own node's next wake-up meanwhile.
+        flow.nodes.emplace_back(*flow.graph, tbb::flow::unlimited, [&flow, index](continue_msg wake) noexcept {
             // Otherwise a node that waits in a parallel loop of its own could be handed another node's endless turns.
             tbb::this_task_arena::isolate([&] { flow.body(index); });
             return wake;

@@ -6,13 +6,13 @@
 
 namespace wrasse {
 
-/// The oneTBB flow graph under a run: a serial function_node for each node, in an arena of the run's thread budget.
+/// The oneTBB flow graph under a run: a function_node for each node, in an arena of the run's thread budget.
 ///
 /// What it carries is wake-ups. The messages wait in each node's Inbox, since TBB's own buffers can neither drop their
 /// oldest item, nor merge inputs in order of time, nor forget a message that finds no partner.
 class Workers {
 public:
-    /// `body(index)` takes turns for a woken node. It must not throw: TBB would silently cancel every other node.
+    /// `body(index)` takes turns for a woken node. It must not throw.
     Workers(unsigned threads, std::size_t nodes, std::function<void(std::size_t)> body);
     /// Waits for every body.
     ~Workers();

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <latch>
 #include <set>
 
 namespace wrasse::testing {
@@ -62,6 +63,21 @@ TEST_P(Stepped, SharesAPayloadAmongItsReadersWithoutCopying) {
                 options}
         .execute();
     EXPECT_EQ(addresses.size(), 1);
+}
+
+TEST(Pipeline, AnEarlyStageGoesOnWhileALaterOneIsBusy) {
+    Rig rig;
+    std::latch ahead{1};
+    rig.on_call = [&](wrasse::Run&, const std::string& node, const Call& call) {
+        if (call.kind != WRASSE_MESSAGE) return;
+        if (node == "x" && call.time == 3) ahead.count_down();
+        if (node == "y") ahead.wait();
+    };
+    const Outcome outcome = rig.run(R"("c": {"type": "probe.counter", "params": {"pace": "blocking"}},
+                                       "x": {"type": "probe.relay", "in": {"in": {"from": "c.out", "queue": 1}}},
+                                       "y": {"type": "probe.relay", "in": {"in": "x.out"}})",
+                                    {.threads = 2});
+    EXPECT_EQ(outcome.values("y").size(), 10);
 }
 
 TEST_P(Stepped, MergesTriggersByTimeAndThenAsDeclared) {
