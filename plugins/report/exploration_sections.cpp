@@ -163,8 +163,9 @@ public:
             speed.mark(slowdown.peak.time, fmt::to_string(number++));
         }
         return {Place::timeline, "The dive over time",
-                fmt::format("<p>Letters mark the summary's images, and numbers the slow-downs shown below.{}</p>"
+                fmt::format("<p>Letters mark the summary's images{}.{}</p>"
                             "{}{}{}{}{}",
+                            log_.slowdowns > 0 ? ", and numbers the slow-downs shown below" : "",
                             log_.q.is_thinned() ? " Dark lines are short averages; pale ones reach every peak." : "",
                             legend_, topics.figure("Topics", "Each one's share of the view, as judged at the time."),
                             surprise.figure("Surprise", "0 is familiar. Above the dashed line a view is new."),

@@ -126,11 +126,12 @@ cv::Mat shrink(const cv::Mat& image, int longest) {
     const double scale = static_cast<double>(longest) / std::max(image.cols, image.rows);
     if (scale >= 1) return image.clone();
     const cv::Size size(std::max(part_of(image.cols, scale), 1), std::max(part_of(image.rows, scale), 1));
-    // OpenCV averages quickly only when it halves, so a large image first goes to twice the size.
-    cv::Mat twice = image;
-    if (scale < 0.5) cv::resize(image, twice, size * 2, 0, 0, cv::INTER_LINEAR);
-    cv::Mat small;
-    cv::resize(twice, small, size, 0, 0, scale <= 0.5 ? cv::INTER_AREA : cv::INTER_LINEAR);
+    cv::Mat small = image;
+    while (small.cols >= 2 * size.width && small.rows >= 2 * size.height) {  // OpenCV averages quickly only by halves.
+        const cv::Size half = small.size() / 2;
+        cv::resize(small({{0, 0}, half * 2}), small, half, 0, 0, cv::INTER_AREA);
+    }
+    cv::resize(small, small, size);
     return small;
 }
 

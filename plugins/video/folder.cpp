@@ -51,8 +51,10 @@ std::vector<std::string> images_in(const fs::path& folder) {
     });
 }
 
-/// A dive's images often lie one level down, beside its logs.
-fs::path only_subfolder_with_images(const fs::path& folder) {
+}  // namespace
+
+fs::path locate_images(const fs::path& folder) {
+    if (!fs::is_directory(folder) || !images_in(folder).empty()) return folder;
     const std::vector<std::string> names = list(folder, [](const fs::directory_entry& entry) {
         std::error_code no_folder_or_closed;
         return fs::directory_iterator(entry, no_folder_or_closed) != fs::directory_iterator() &&
@@ -64,8 +66,6 @@ fs::path only_subfolder_with_images(const fs::path& folder) {
     }
     throw Unreadable(fmt::format("its images are in several folders ({}); name one of them", fmt::join(names, ", ")));
 }
-
-}  // namespace
 
 bool naturally_before(std::string_view a, std::string_view b) {
     std::string_view left = a;
@@ -82,15 +82,10 @@ bool naturally_before(std::string_view a, std::string_view b) {
     return left.empty() && right.empty() ? a < b : left.empty();
 }
 
-Folder::Folder(const fs::path& path, double fps, std::uint64_t first, const ReadContext& context) : period_(1e9 / fps) {
+Folder::Folder(const fs::path& path, double fps, std::uint64_t first) : period_(1e9 / fps) {
     if (fs::is_directory(path)) {
         folder_ = path;
         names_ = images_in(folder_);
-        if (names_.empty()) {
-            folder_ = only_subfolder_with_images(path);
-            names_ = images_in(folder_);
-            context.note(fmt::format("{} has no images of its own; reading {}", path.string(), folder_.string()));
-        }
     } else {
         folder_ = path.parent_path();
         names_.push_back(path.filename());

@@ -11,10 +11,14 @@ namespace wrasse::video {
 /// Orders names as people count: numbers by their value, letters without regard to case. No two names are equal.
 bool naturally_before(std::string_view a, std::string_view b);
 
+/// An image or a folder of them as it is, or else the folder's only subfolder that has images: they often lie one level
+/// down, beside a dive's logs. Throws Unreadable.
+std::filesystem::path locate_images(const std::filesystem::path& folder);
+
 /// The images of a folder in natural order, or a single image, `fps` to the second.
 class Folder : public Reader {
 public:
-    Folder(const std::filesystem::path& path, double fps, std::uint64_t first, const ReadContext& context);
+    Folder(const std::filesystem::path& path, double fps, std::uint64_t first);
 
     std::optional<Picture> next() override;
     void skip(std::uint64_t frames) override;

@@ -38,7 +38,11 @@ void Footage::open() {
     taken_ = sound_ = 0;
     timeline_.splice();
     if (address_.kind == Address::Kind::images) {
-        reader_ = std::make_unique<Folder>(address_.location, selection_.fps, selection_.first, context_);
+        if (const std::string found = locate_images(address_.location); found != address_.location) {
+            context_.note(fmt::format("{} has no images of its own; reading {}", address_.shown, found));
+            address_.location = found;
+        }
+        reader_ = std::make_unique<Folder>(address_.location, selection_.fps, selection_.first);
     } else if (address_.is_live()) {
         reader_ = std::make_unique<Stream>(address_, context_);
         reader_->skip(selection_.first);

@@ -321,6 +321,15 @@ TEST(Album, KeepsThePeaksOfTheMostSurprisingSlowDowns) {
     EXPECT_EQ(album.slowdowns().back().end, 35 * second);
 }
 
+RC_GTEST_PROP(Shrink, GivesACopyOfTheSizeAskedWithTheSameColour, ()) {
+    cv::Mat image(*rc::gen::inRange(1, 400), *rc::gen::inRange(1, 400), CV_8UC3, cv::Scalar(10, 100, 200));
+    const int longest = *rc::gen::inRange(1, 400);
+    const cv::Mat small = shrink(image, longest);
+    RC_ASSERT(std::max(small.cols, small.rows) == std::min(longest, std::max(image.cols, image.rows)));
+    RC_ASSERT(small.isContinuous() && small.datastart != image.datastart);
+    RC_ASSERT(cv::norm(cv::mean(small) - cv::mean(image)) < 1e-6);
+}
+
 TEST(Overlay, LeavesPlacesWithNoWordsGrey) {
     const Words words{.width = 100, .height = 100, .x = {20}, .y = {70}};
     cv::Mat canvas;
