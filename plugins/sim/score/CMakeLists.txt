@@ -1,0 +1,1 @@
+target_sources(sim_objects PRIVATE contact.cpp node.cpp scorecard.cpp)
