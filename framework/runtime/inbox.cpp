@@ -45,14 +45,14 @@ Inbox::Inbox(const GraphNode& node, Clock clock, std::function<void(const std::s
     if (!matched_.empty()) matcher_.emplace(matched_.size(), node.match_tolerance, matching_capacity);
 }
 
-bool Inbox::deliver(Inlet& inlet, Delivery delivery) {
+bool Inbox::deliver(Inlet& inlet, Time due, hosting::Packet&& packet) {
     ++inlet.counts.received;
-    if (closed_ || (inlet.edge.feedback && delivery.due == forever)) {
+    if (closed_ || (inlet.edge.feedback && due == forever)) {
         ++inlet.counts.unread;
         return true;
     }
     if (clock_ == Clock::live && inlet.kind != WRASSE_TRIGGER) {
-        absorb(inlet, std::move(delivery));
+        absorb(inlet, {due, std::move(packet)});
         return true;
     }
     if (clock_ == Clock::live && inlet.queue.size() >= inlet.capacity && inlet.edge.overflow != Overflow::wait) {
@@ -60,7 +60,7 @@ bool Inbox::deliver(Inlet& inlet, Delivery delivery) {
         if (inlet.edge.overflow == Overflow::drop_newest) return true;
         inlet.queue.pop_front();
     }
-    inlet.queue.push_back(std::move(delivery));
+    inlet.queue.push_back({due, std::move(packet)});
     return inlet.queue.size() <= inlet.capacity + max_excess;
 }
 

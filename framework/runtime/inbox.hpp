@@ -54,10 +54,11 @@ public:
                (inlet.kind == WRASSE_MATCHED ? sets_.size() : inlet.queue.size()) >= inlet.capacity;
     }
     /// Returns false if the queue has outgrown every bound.
-    bool deliver(Inlet& inlet, Delivery delivery);
+    bool deliver(Inlet& inlet, Time due, hosting::Packet&& packet);
 
-    /// Of the oldest complete set of matched messages.
-    std::optional<Time> set_due() const { return sets_.empty() ? std::nullopt : std::optional{sets_.front().due}; }
+    /// Whether a complete set of matched messages is waiting.
+    bool has_set() const { return !sets_.empty(); }
+    Time set_due() const { return sets_.front().due; }
     /// Fills `messages`, by input, and returns the time of the observation.
     Time take_set(std::span<hosting::Packet> messages);
     /// Returns false, and fills nothing, for a message that only updates a latest value or joins the matching.

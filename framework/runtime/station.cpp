@@ -82,7 +82,7 @@ Turn Station::earliest() const {
     const auto offer = [&](Turn turn) {
         if (!first || turn.time < first.time) first = turn;
     };
-    if (const std::optional<Time> due = inbox_.set_due()) offer({Turn::matched, *due});
+    if (inbox_.has_set()) offer({Turn::matched, inbox_.set_due()});
     for (std::size_t kind = Turn::input; const Inlet& inlet : inbox_.inlets()) {
         if (!inlet.queue.empty()) offer({static_cast<Turn::Kind>(kind), inlet.queue.front().due});
         ++kind;
@@ -212,7 +212,7 @@ void Station::perform() {
 
     using Stopwatch = std::chrono::steady_clock;
     const auto began = timing_weight_ > 0 ? Stopwatch::now() : Stopwatch::time_point{};
-    status_ = instance_->dispatch(event_);
+    status_ = instance_->dispatch(event_, packets_);
     if (timing_weight_ > 0) cost_ = Stopwatch::now() - began;
 
     if (commons_.options.witness) commons_.options.witness(node_, event_, instance_->effects());
@@ -239,8 +239,8 @@ void Station::conclude(Time wall) {
     }
     effects.sent.clear();
 
-    if (const std::optional<Time> period = std::exchange(effects.timer, std::nullopt)) {
-        period_ = *period;
+    if (effects.timer) {
+        period_ = *std::exchange(effects.timer, std::nullopt);
         next_tick_ = period_ > Time{} ? later(now_, period_) : forever;
         if (is_source_) fail("a source cannot have a timer; a node with no inputs can");
     }
@@ -284,7 +284,7 @@ void Station::publish(Time due) {
                 log(WRASSE_WARNING,
                     fmt::format("times on '{}' repeat or go back; they are moved forward and counted", name));
             }
-            packet.retime(earliest_time);
+            packet = {packet.layout(), packet.data(), earliest_time};
         }
         outlet.last = packet.time();
         if (is_source_) {
@@ -294,9 +294,9 @@ void Station::publish(Time due) {
         }
         ++counts.sent;
         for (const Reader& reader : outlet.readers) {
-            Delivery delivery{live_ ? due : later(due, reader.inlet->edge.delay),
-                              &reader == &outlet.readers.back() ? std::move(packet) : hosting::Packet{packet}};
-            if (!reader.station->inbox_.deliver(*reader.inlet, std::move(delivery))) {
+            const Time arrival = live_ ? due : later(due, reader.inlet->edge.delay);
+            hosting::Packet share = &reader == &outlet.readers.back() ? std::move(packet) : hosting::Packet{packet};
+            if (!reader.station->inbox_.deliver(*reader.inlet, arrival, std::move(share))) {
                 return fail(fmt::format("its messages on '{}' multiply faster than '{}' can take them", name,
                                         reader.station->node_.path));
             }

@@ -21,8 +21,15 @@ struct Instance::Callbacks {
     static void send(const wrasse_host* host, std::uint32_t output, const void* data, std::int64_t time) noexcept {
         guarded(host, [&](Instance& self) {
             if (output >= self.layouts_.size()) throw std::runtime_error{"it sent on an output that it does not have"};
-            self.effects_.sent.push_back({output, Packet{self.layouts_[output], data, Time{time}}});
+            self.effects_.sent.emplace_back(output, pack(self, self.layouts_[output], data, Time{time}));
         });
+    }
+    static Packet pack(const Instance& self, const Layout& layout, const void* data, Time time) {
+        for (const Packet& input : self.packets_) {
+            if (input && input.data() == data && input.time() == time && input.layout().is_same_type(layout))
+                return input;
+        }
+        return {layout, data, time};
     }
     static void set_timer(const wrasse_host* host, std::int64_t period) noexcept {
         if (period < 0) fail(host, "it asked for a timer with a negative period");
@@ -101,8 +108,13 @@ Instance::Instance(const wrasse_node_type& type, Placement placement, Surroundin
 
 Instance::~Instance() { type_.destroy(node_); }
 
-wrasse_status Instance::dispatch(wrasse_event event) {
-    if (event.inputs == nullptr) event.inputs = no_inputs_.data();
+wrasse_status Instance::dispatch(const wrasse_event& event, std::span<const Packet> packets) {
+    if (event.inputs == nullptr && !no_inputs_.empty()) {
+        wrasse_event filled = event;
+        filled.inputs = no_inputs_.data();
+        return dispatch(filled);
+    }
+    packets_ = packets;
     effects_.failure.clear();
     const std::uint32_t status = type_.handle(node_, &event);
     if (status < WRASSE_FAILED && effects_.failure.empty()) return static_cast<wrasse_status>(status);

@@ -21,7 +21,7 @@ std::uint64_t fingerprint(const wrasse_type& type) {
     return hash.value();
 }
 
-Layout::Layout(const wrasse_type& type) : size_{type.size} {
+Layout::Layout(const wrasse_type& type) : size_{type.size}, fingerprint_{fingerprint(type)} {
     add_fields(type, 0);
     if (type.field_count == 0) return;
     const wrasse_field& first = type.fields[0];
@@ -78,11 +78,6 @@ Packet::Packet(const Layout& layout, const void* message, Time time)
     std::memcpy(bytes(), message, layout.size());
     layout.retain(bytes());
     layout.stamp(bytes(), time);
-}
-
-void Packet::retime(Time time) {
-    body_->time = time;
-    body_->layout->stamp(bytes(), time);
 }
 
 void Packet::release() noexcept {

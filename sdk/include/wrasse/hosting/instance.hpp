@@ -40,11 +40,7 @@ struct Placement {
 
 /// What a node did during its events. The host clears what it has acted on.
 struct Effects {
-    struct Sent {
-        std::uint32_t output;
-        Packet packet;
-    };
-    std::vector<Sent> sent;
+    std::vector<std::pair<std::uint32_t, Packet>> sent;  ///< Each with its output
     std::optional<Time> timer;
     std::uint32_t idle_slices = 0;
     std::vector<std::byte> state;
@@ -60,8 +56,9 @@ public:
     Instance& operator=(const Instance&) = delete;
     ~Instance();
 
-    /// The one door to the node. An event with no inputs gets empty ones.
-    wrasse_status dispatch(wrasse_event event);
+    /// The one door to the node. An event with no inputs gets empty ones. If `packets` hold the event's inputs, a
+    /// message that the node passes on unchanged stays the same packet.
+    wrasse_status dispatch(const wrasse_event& event, std::span<const Packet> packets = {});
     wrasse_status dispatch(wrasse_event_kind kind, Time time);
     /// `value` must have passed accept().
     wrasse_status set(std::uint32_t param, const Setting& value, Time time);
@@ -80,6 +77,7 @@ private:
     Surroundings& surroundings_;
     std::vector<Layout> layouts_;
     std::vector<wrasse_message> no_inputs_;
+    std::span<const Packet> packets_;
     Effects effects_;
     std::string record_;
     Table table_;

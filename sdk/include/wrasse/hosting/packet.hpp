@@ -22,6 +22,7 @@ public:
     explicit Layout(const wrasse_type& type);
 
     std::size_t size() const { return size_; }
+    bool is_same_type(const Layout& other) const { return fingerprint_ == other.fingerprint_; }
     void retain(const std::byte* message) const;
     void release(const std::byte* message) const;
     /// Writes the time into the message's header, if it has one.
@@ -38,6 +39,7 @@ private:
     void add_fields(const wrasse_type& type, std::size_t offset);
 
     std::size_t size_;
+    std::uint64_t fingerprint_ = 0;
     bool has_header_ = false;
     std::vector<ArrayField> arrays_;
 };
@@ -62,8 +64,7 @@ public:
     explicit operator bool() const { return body_ != nullptr; }
     const void* data() const { return body_ + 1; }
     Time time() const { return body_->time; }
-    /// Only before the packet is shared.
-    void retime(Time time);
+    const Layout& layout() const { return *body_->layout; }
 
 private:
     /// The message's bytes follow.
