@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "pictures.hpp"
 
@@ -30,8 +31,7 @@ void Album::keep_for_summary(const Photo& photo, const Summary& summary) {
     kept_ = std::move(wanted);
 
     std::size_t bytes = 0;
-    for (auto newer = kept_.rbegin(); newer != kept_.rend(); ++newer) {
-        Photo& kept = newer->second;
+    for (auto& [time, kept] : std::views::reverse(kept_)) {
         bytes += kept.image.data.size();
         if (bytes > raw_bytes_ && kept.jpeg.empty()) {
             kept.jpeg = kept.full_jpeg();

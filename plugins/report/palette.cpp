@@ -27,7 +27,7 @@ std::string css_colour(std::uint32_t rgb) { return fmt::format("#{:06x}", rgb); 
 std::vector<std::size_t> heaviest(std::span<const double> weights, std::size_t count) {
     std::vector<std::size_t> indices(weights.size());
     std::iota(indices.begin(), indices.end(), 0);
-    std::ranges::stable_sort(indices, std::greater{}, [&](std::size_t i) { return weights[i]; });
+    std::ranges::sort(indices, {}, [&](std::size_t i) { return std::pair(-weights[i], i); });
     indices.resize(std::min(count, indices.size()));
     return indices;
 }

@@ -44,7 +44,7 @@ void Footage::open() {
         }
         reader_ = std::make_unique<Folder>(address_.location, selection_.fps, selection_.first);
     } else if (address_.is_live()) {
-        reader_ = std::make_unique<Stream>(address_, context_);
+        reader_ = std::make_unique<LiveStream>(address_, context_);
         reader_->skip(selection_.first);
     } else {
         reader_ = std::make_unique<Recording>(address_, context_, selection_.first);
@@ -73,7 +73,8 @@ std::optional<Picture> Footage::next_of_pass() {
 
 void Footage::count_corrupt(const Picture& picture) {
     last_fault_ = picture.fault;
-    if (++corrupt_ <= 8 || std::has_single_bit(corrupt_)) {
+    ++corrupt_;
+    if (corrupt_ <= 8 || std::has_single_bit(corrupt_)) {
         context_.warn(fmt::format("skipped corrupt frame {} ({}): {}; {} so far",
                                   selection_.first + (taken_ - 1) * selection_.stride, picture.source, picture.fault,
                                   corrupt_));

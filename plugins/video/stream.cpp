@@ -6,7 +6,7 @@
 
 namespace wrasse::video {
 
-std::optional<Picture> Stream::receive() {
+std::optional<Picture> LiveStream::receive() {
     std::optional<Picture> picture;
     if (decoder_) {
         picture = decoder_->next();
@@ -21,7 +21,7 @@ std::optional<Picture> Stream::receive() {
     return picture;
 }
 
-std::optional<Picture> Stream::next() {
+std::optional<Picture> LiveStream::next() {
     using Clock = std::chrono::steady_clock;
     Clock::time_point since = Clock::now();
     bool is_lost = false;

@@ -5,9 +5,9 @@
 namespace wrasse::video {
 
 /// A camera or a network stream. Once it has given a frame, it is opened again whenever it stalls, fails or closes.
-class Stream : public Reader {
+class LiveStream : public Reader {
 public:
-    Stream(const Address& address, const ReadContext& context) : address_(address), context_(context) {}
+    LiveStream(const Address& address, const ReadContext& context) : address_(address), context_(context) {}
 
     std::optional<Picture> next() override;
     std::uint64_t reconnections() const override { return reconnections_; }

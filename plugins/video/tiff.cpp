@@ -69,7 +69,9 @@ private:
     /// Grey and RGB, in strips or tiles, interleaved or in planes. Only 16-bit samples keep their depth.
     Owned<AVFrame> read_samples(int channels, bool inverted) {
         const auto format = field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
-        if (!(format == SAMPLEFORMAT_UINT && bits_ <= 16) && !(format == SAMPLEFORMAT_IEEEFP && bits_ == 32)) {
+        const bool is_integer = format == SAMPLEFORMAT_UINT && bits_ <= 16;
+        const bool is_float = format == SAMPLEFORMAT_IEEEFP && bits_ == 32;
+        if (!is_integer && !is_float) {
             throw Unreadable("its samples are neither unsigned integers of up to 16 bits nor 32-bit floats");
         }
         const bool deep = bits_ == 16;

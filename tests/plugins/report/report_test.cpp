@@ -385,8 +385,8 @@ TEST(Annotate, ShowsTheFrameBesideItsTopics) {
     const cv::Mat pixels = as_mat(image);
     ASSERT_EQ(pixels.size(), cv::Size(640, 280));
     EXPECT_EQ(pixels.at<cv::Vec3b>(105, 105), cv::Vec3b(77, 77, 77));
-    const cv::Vec3b first = pixels.at<cv::Vec3b>(105, 320 + 105);
-    const cv::Vec3b second_topic = pixels.at<cv::Vec3b>(105, 320 + 205);
+    const auto& first = pixels.at<cv::Vec3b>(105, 320 + 105);
+    const auto& second_topic = pixels.at<cv::Vec3b>(105, 320 + 205);
     EXPECT_GT(first[2], first[0] + 50);                // Vermilion.
     EXPECT_GT(second_topic[0], second_topic[2] + 50);  // Sky blue.
 }
