@@ -23,9 +23,10 @@ struct BodyCommand {
     double roll = 0;
     double pitch = 0;
     double yaw = 0;
+    double speed = 0;  ///< m/s: not a demand, but the estimated speed through the water, on which a fin's lift depends
 };
-WRASSE_MESSAGE(BodyCommand, "wrasse_msgs/BodyCommand", "The efforts asked of a vehicle", surge, heave, roll, pitch,
-               yaw);
+WRASSE_MESSAGE(BodyCommand, "wrasse_msgs/BodyCommand", "The efforts asked of a vehicle", surge, heave, roll, pitch, yaw,
+               speed);
 
 /// A flipper's angle is offset + amplitude cos(2 pi frequency t + phase): 0 trails behind, pi/2 points down and pi
 /// forward. It pushes the body away from its tip. The order is left front, middle and rear, then right.
