@@ -53,6 +53,11 @@ bool near_any(std::span<const Placement> things, dvec2 place, float reach) {
         things, [&](const Placement& thing) { return glm::distance(dvec2{thing.foot}, place) < thing.radius + reach; });
 }
 
+Placement sunk_below(float z, Placement thing) {
+    thing.foot.z = std::min<double>(thing.foot.z, z - thing.height);
+    return thing;
+}
+
 }  // namespace
 
 Layout::Layout(std::uint64_t seed, std::span<const Shape> shapes)
@@ -116,9 +121,10 @@ void Layout::add_rocks(Dice& dice, dvec2 place, Placements& placed) const {
     const vec3 tint = limestone * dice.between(0.8F, 1.3F);
     const float size = dice.between(0, 1);
     const auto add = [&](std::string_view name, float scale) {
-        placed.push_back(stand(dice, any(dice, name), {place, ground.z}, vertical, scale, tint));
+        placed.push_back(
+            sunk_below(ground.canopy, stand(dice, any(dice, name), {place, ground.z}, vertical, scale, tint)));
     };
-    if (dice.chance(0.55F * ground.rock)) {
+    if (dice.chance(0.35F * ground.rock)) {
         add("rock", 0.2F + 0.3F * size);
     } else if (dice.chance(0.02F + 0.9F * std::sqrt(ground.reef))) {
         add("rubble", 0.22F + 0.25F * size);
@@ -129,10 +135,11 @@ void Layout::add_rocks(Dice& dice, dvec2 place, Placements& placed) const {
 
 void Layout::add_colony(Dice& dice, dvec2 place, Placements& placed) const {
     const Ground ground = floor_.at(place);
-    const float thriving = ground.rock * (0.8F + 0.35F * noise(seed_ + vigour, place / 3.5));
+    const float thriving = ground.rock * (0.88F + 0.3F * noise(seed_ + vigour, place / 3.5));
     if (!dice.chance(std::max(thriving, 0.06F * ground.reef))) return;
-    const float perch = ground.rock * dice.between(-0.02F, 0.06F);
-    placed.push_back(colony(dice, {place, ground.z + perch}, vertical + 0.2F * dice.offset()));
+    const float perch = ground.rock * dice.between(0, 0.06F);
+    placed.push_back(
+        sunk_below(ground.canopy, colony(dice, {place, ground.z + perch}, vertical + 0.15F * dice.offset())));
 }
 
 /// A head, or a row of them that makes a wall.
@@ -156,8 +163,8 @@ void Layout::add_head(Dice& dice, dvec2 place, float size, Placements& placed) c
     const float ground = floor_.at(place).z;
     // Where the water is too shallow, a head is smaller and up to a third buried.
     size = std::min(size, 1.5F * (crest - room_for_colonies - ground) / extents_[shape].y);
-    Placement head = stand(dice, shape, {place, ground}, vertical, size, limestone);
-    head.foot.z = std::min<double>(ground, crest - room_for_colonies - head.height);
+    const Placement head =
+        sunk_below(crest - room_for_colonies, stand(dice, shape, {place, ground}, vertical, size, limestone));
     placed.push_back(head);
 
     const std::vector<Vertex>& vertices = shapes_[head.shape].mesh.vertices;
@@ -179,7 +186,7 @@ Placement Layout::colony(Dice& dice, dvec3 foot, vec3 up) const {
     const float age = dice.between(0, 1);
     const vec3 tint = glm::mix(kind->dull, kind->bright, dice.between(0, 1));
     const vec3 variation = 1.0F + 0.1F * dice.offset();
-    return stand(dice, any(dice, kind->shape), foot, up, glm::mix(kind->smallest, kind->largest, age * age),
+    return stand(dice, any(dice, kind->shape), foot, up, glm::mix(kind->smallest, kind->largest, age * std::sqrt(age)),
                  tint * variation);
 }
 

@@ -18,7 +18,7 @@ struct Placement {
     float scale;
     vec3 tint;
     float radius = 0;  ///< In metres, about the foot
-    float height = 0;  ///< In metres, above the foot
+    float height = 0;  ///< In metres above the foot, at most
 };
 
 /// A rectangle of the sea floor, which includes its low edges only.

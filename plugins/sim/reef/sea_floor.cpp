@@ -6,10 +6,11 @@ namespace {
 constexpr double band_spacing = 46;  // Metres, as are all lengths here.
 constexpr float band_half_width = 6;
 constexpr float flat_depth = 4.9F;
+constexpr float canopy_height = 0.45F;
 constexpr double ripple_length = 0.17;
 
 /// Gives each field a seed of its own.
-enum Field { cells, meander_x, meander_y, edge, basin, dunes, pockets, relief, ripples };
+enum Field { cells, meander_x, meander_y, edge, basin, dunes, spurs, pockets, relief, ripples };
 
 }  // namespace
 
@@ -37,11 +38,12 @@ Ground SeaFloor::at(dvec2 place) const {
     const float depth = flat_depth + offshore * (1.2F + 0.7F * noise(seed_ + basin, place / 70.0));
     const float sand = 0.06F * fractal(seed_ + dunes, place / 4.0, 3, 0.4F) - depth;
     const float reef = ramp(-2, 2, inside);
-    if (reef == 0) return {sand, 0, 0};
+    if (reef == 0) return {sand, sand + canopy_height, 0, 0};
 
     const float rock = ramp(0.3F, 0.7F, reef * (0.88F + 0.55F * fractal(seed_ + pockets, place / 2.1, 3)));
-    const float platform = (0.12F + 0.25F * offshore) * reef * reef;
-    return {sand + platform + rock * (0.13F + 0.13F * fractal(seed_ + relief, place / 1.3, 3, 0.6F)), reef, rock};
+    const float platform = sand + (0.13F + 0.3F * offshore) * (1 + noise(seed_ + spurs, place / 6.0)) * reef * reef;
+    const float crust = rock * (0.13F + 0.1F * fractal(seed_ + relief, place / 1.3, 3, 0.6F));
+    return {platform + crust, platform + canopy_height, reef, rock};
 }
 
 double SeaFloor::ripple_phase(dvec2 place) const {

@@ -11,8 +11,9 @@ inline constexpr float survey_side = 28;
 
 struct Ground {
     float z;
-    float reef;  ///< 0 on the sand plains, 1 well within a band of reef
-    float rock;  ///< Over 0.5 the ground is rock, and otherwise sand
+    float canopy;  ///< The z to which colonies grow. It is much smoother than the ground
+    float reef;    ///< 0 on the sand plains, 1 well within a band of reef
+    float rock;    ///< Over 0.5 the ground is rock, and otherwise sand
 };
 
 /// The bare ground: winding bands of reef, all joined, around plains of sand. One band runs along +x from the origin.

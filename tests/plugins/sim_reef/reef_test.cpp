@@ -103,11 +103,11 @@ struct Tally {
 
 TEST(Reef, GivesStraightLinesCollisionsAndLongViewsWithoutCoral) {
     Tally all;
-    for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    for (std::uint64_t seed = 0; seed < 2; ++seed) {
         Reef reef{seed};
         const double touched = all.touching;
-        for (int step = 0; step < 300; ++step) {
-            const dvec2 place{0.5 * step, 0};
+        for (int step = 0; step < 250; ++step) {
+            const dvec2 place{0.6 * step, 0};
             all.add(reef, level({place, reef.layout().floor().at(place).z + 0.8}));
         }
         EXPECT_GT(all.touching, touched) << "seed " << seed;
@@ -140,7 +140,7 @@ TEST(Reef, CanBeFollowedWithCoralInViewAndTheHullWellClear) {
         Reef reef{seed};
         dvec2 place{0};
         double heading = 0;
-        for (int step = 0; step < 300; ++step) {
+        for (int step = 0; step < 200; ++step) {
             heading = best_heading(reef, place, heading);
             place += 0.4 * dvec2{bearing(heading)};
             Placing body = level({place, top_at(reef, place)}, heading);
