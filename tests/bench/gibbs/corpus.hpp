@@ -21,8 +21,8 @@ inline constexpr std::size_t corpus_vocabulary = 2000;
 inline std::vector<CorpusFrame> hard_corpus() {
     std::mt19937 random(1);
     std::gamma_distribution<double> gamma(0.5);
-    std::vector<std::discrete_distribution<int>> topics;
-    for (int k = 0; k < 8; ++k) topics.emplace_back(corpus_vocabulary, 0, 1, [&](double) { return gamma(random); });
+    std::vector<std::discrete_distribution<int>> topics(8);
+    for (auto& topic : topics) topic = {corpus_vocabulary, 0, 1, [&](double) { return gamma(random); }};
 
     std::uniform_int_distribution<int> any_topic(0, 7);
     std::uniform_int_distribution<int> any_x(0, 639);

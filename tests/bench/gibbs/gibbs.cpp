@@ -43,7 +43,7 @@ class Tomotopy {
 public:
     Tomotopy(const testing::TemporaryFolder& folder, std::size_t count)
         : folder_{folder.path()},
-          program_{{testing::build_folder() / "venv/bin/python",
+          program_{{"env", "--block-signal=USR1", testing::build_folder() / "venv/bin/python",
                     testing::source_folder() / "tests/bench/gibbs/tomotopy_peer.py", "cells", fmt::to_string(count),
                     fmt::to_string(prior), fmt::to_string(warm_sweeps), fmt::to_string(timed_sweeps)},
                    folder_} {
@@ -75,6 +75,12 @@ double perplexity_without_neighbours(const std::vector<Document>& cells, std::si
     }
     for (int sweep = 0; sweep < warm_sweeps + timed_sweeps; ++sweep) model.sweep();
     return model.stored_perplexity();
+}
+
+/// Chains with different random numbers settle in different modes, so they agree only roughly.
+void require_alike(double ours, double theirs, const char* peer) {
+    if (std::abs(ours / theirs - 1) < 0.03) return;
+    throw std::runtime_error(fmt::format("the perplexity is {:.1f}, but {} reaches {:.1f}", ours, peer, theirs));
 }
 
 /// The node itself over 100,000 frames of 500 words, which fill its memory several times over.
@@ -129,13 +135,15 @@ void race(const std::vector<CorpusFrame>& corpus) {
             {{"tomotopy", [&] { return 1e9 / words * tomotopy.sweep_seconds(); }},
              {"scalar", [&] { return 1e9 / words * cpu_seconds([&] { scalar.sweep(); }); }}},
             timed_sweeps);
-        notes +=
-            fmt::format("{:<6} {:>12.2f} {:>12.1f} {:>9.1f} {:>12.1f} {:>9.1f}\n", count,
-                        static_cast<double>(ours.stored_bytes()) / words, ours.stored_perplexity(),
-                        scalar.stored_perplexity(), perplexity_without_neighbours(cells, count), tomotopy.perplexity());
+        const std::array perplexities{ours.stored_perplexity(), scalar.stored_perplexity(),
+                                      perplexity_without_neighbours(cells, count), tomotopy.perplexity()};
+        require_alike(perplexities[0], perplexities[1], "scalar");
+        require_alike(perplexities[2], perplexities[3], "tomotopy");
+        notes += fmt::format("{:<6} {:>12.2f} {:>12.1f}\n", count, static_cast<double>(ours.stored_bytes()) / words,
+                             fmt::join(perplexities, " "));
     }
-    fmt::print("\n{:<19} {:>22} {:>22}\n", "", "perplexity: neighbours", "cells as documents");
-    fmt::print("{:<6} {:>12} {:>12} {:>9} {:>12} {:>9}\n{}", "K", "bytes a word", "wrasse", "scalar", "wrasse",
+    fmt::print("\n{:<19} {:>25} {:>25}\n", "", "perplexity: neighbours", "cells as documents");
+    fmt::print("{:<6} {:>12} {:>12} {:>12} {:>12} {:>12}\n{}", "K", "bytes a word", "wrasse", "scalar", "wrasse",
                "tomotopy", notes);
 }
 

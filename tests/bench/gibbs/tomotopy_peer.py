@@ -1,6 +1,6 @@
 """The `tomotopy` peer: plain LDA with cells as documents, on one thread, with no tuning of the priors.
 
-Usage: tomotopy_peer.py CELLS TOPICS PRIOR WARM_SWEEPS TIMED_SWEEPS
+Usage: env --block-signal=USR1 python tomotopy_peer.py CELLS TOPICS PRIOR WARM_SWEEPS TIMED_SWEEPS
 
 After warming up, it makes one sweep for each SIGUSR1, so that its sweeps alternate with the others'. It writes each
 result to a file named after the step, and then the step's name to the standard error.
@@ -11,11 +11,8 @@ import sys
 import time
 from pathlib import Path
 
-# Before the libraries start their threads, which inherit the mask.
-signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGUSR1})
-
-import numpy as np  # noqa: E402
-import tomotopy  # type: ignore  # noqa: E402
+import numpy as np
+import tomotopy
 
 
 def report(step: str, value: float) -> None:
