@@ -1,6 +1,6 @@
 #include "graph/document.hpp"
 
-#include <nlohmann/json.hpp>
+#include "graph/json.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -11,8 +11,6 @@
 
 namespace wrasse {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr std::size_t max_file_bytes = 8 << 20;
 constexpr std::size_t max_depth = 16;

@@ -295,7 +295,7 @@ void Station::publish(Time due) {
         ++counts.sent;
         for (const Reader& reader : outlet.readers) {
             const Time arrival = live_ ? due : later(due, reader.inlet->edge.delay);
-            hosting::Packet share = &reader == &outlet.readers.back() ? std::move(packet) : hosting::Packet{packet};
+            hosting::Packet share = &reader == &outlet.readers.back() ? std::exchange(packet, {}) : packet;
             if (!reader.station->inbox_.deliver(*reader.inlet, arrival, std::move(share))) {
                 return fail(fmt::format("its messages on '{}' multiply faster than '{}' can take them", name,
                                         reader.station->node_.path));

@@ -11,15 +11,15 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-const std::string counter = R"("c": {"type": "probe.counter", "params": {"count": 3}})";
-const std::string doubled = counter + R"(, "d": {"type": "plain.doubler", "in": {"in": "c.out"}},
+const std::string three = R"("c": {"type": "probe.counter", "params": {"count": 3}})";
+const std::string doubled = three + R"(, "d": {"type": "plain.doubler", "in": {"in": "c.out"}},
                                            "r": {"type": "probe.relay", "in": {"in": "d.out"}})";
 
 struct Host : ::testing::Test, Rig {
     /// Also checks that a graph which does not need the plugin still runs.
     std::string faults_with(const std::string& plugin) {
         plugins.push_back(probe_folder(plugin));
-        EXPECT_EQ(run(counter).nodes.at("c").outputs[0].sent, 3);
+        EXPECT_EQ(run(three).nodes.at("c").outputs[0].sent, 3);
         return faults(doubled);
     }
 };
@@ -62,7 +62,7 @@ TEST_F(Host, NamesBothFilesOfADuplicateType) {
 
 TEST_F(Host, CountsOneFileNamedTwiceOnce) {
     plugins.push_back(probe_folder() / "../probe/probe.so");
-    EXPECT_EQ(faults(counter), "");
+    EXPECT_EQ(faults(three), "");
 }
 
 TEST_F(Host, NamesEachFileThatIsNoPlugin) {
@@ -76,13 +76,13 @@ TEST_F(Host, NamesEachFileThatIsNoPlugin) {
         ElementsAre(HasSubstr("a.so is not a plugin: it is not a shared library"),
                     HasSubstr("b.so is not a plugin: it is cut off"),
                     HasSubstr("c.so is not a plugin: it exports no node type"), HasSubstr("d.so is not a plugin")));
-    EXPECT_EQ(faults(counter), "");
+    EXPECT_EQ(faults(three), "");
 }
 
 TEST_F(Host, MapsALibraryOnlyWhileAGraphNeedsIt) {
     plugins.push_back(probe_folder("plain"));
     {
-        const Graph graph = resolve(counter);
+        const Graph graph = resolve(three);
         EXPECT_THAT(read_file("/proc/self/maps"), AllOf(HasSubstr("/probe.so"), Not(HasSubstr("/plain.so"))));
     }
     EXPECT_THAT(read_file("/proc/self/maps"), Not(HasSubstr("/probe.so")));

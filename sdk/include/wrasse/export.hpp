@@ -62,9 +62,11 @@ private:
     };
 
     static void* create(const wrasse_host* host) noexcept {
-        Running* running = nullptr;
-        if (succeeds(*host, [&] { running = new Running{}; })) static_cast<Node&>(running->node).host_ = host;
-        return running;
+        std::unique_ptr<Running> running;
+        if (succeeds(*host, [&] { running = std::make_unique<Running>(); })) {
+            static_cast<Node&>(running->node).host_ = host;
+        }
+        return running.release();
     }
 
     static void destroy(void* running) noexcept { delete static_cast<Running*>(running); }

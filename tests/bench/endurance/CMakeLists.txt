@@ -1,0 +1,1 @@
+wrasse_add_bench(endurance SOURCES endurance.cpp LIBRARIES wrasse_framework)
