@@ -89,6 +89,6 @@ using HoverGaitNode = GaitNode<hover_gait>;
 WRASSE_NODE(HoverGaitNode, "aqua.gait", "Turns body commands into the strokes of Aqua's six flippers");
 
 using StockGaitNode = GaitNode<stock_gait>;
-WRASSE_NODE(StockGaitNode, "aqua.stock_gait", "The hover gait that comes with the robot, which cannot brake");
+WRASSE_NODE(StockGaitNode, "aqua.stock_gait", "The hover gait that comes with the robot, which never pushes backward");
 
 }  // namespace wrasse::aqua

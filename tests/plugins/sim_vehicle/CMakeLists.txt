@@ -1,0 +1,1 @@
+wrasse_add_test(sim_vehicle_test PLUGINS sim SOURCES vehicle_test.cpp)
