@@ -123,10 +123,13 @@ void read_version(Words& words) {
 }
 
 /// With a `file`, the text begins with its version.
-Course parse(std::string_view text, const std::optional<std::string>& file) {
+Course parse(std::string text, const std::optional<std::string>& file) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
+    }
     Course course;
     bool expects_version = file.has_value();
-    std::istringstream lines{std::string{text}};
+    std::istringstream lines{text};
     int line_number = 0;
     for (std::string line; std::getline(lines, line);) {
         ++line_number;
@@ -152,7 +155,7 @@ Course parse(std::string_view text, const std::optional<std::string>& file) {
 
 }  // namespace
 
-Course parse_course(std::string_view text) { return parse(text, std::nullopt); }
+Course parse_course(std::string_view text) { return parse(std::string{text}, std::nullopt); }
 
 Course read_course(const std::filesystem::path& file) {
     std::error_code error;

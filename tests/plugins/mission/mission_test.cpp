@@ -26,7 +26,7 @@ auto is_refused_with(const std::string& text) { return ThrowsMessage<std::runtim
 TEST(Course, IsReadInAnyOfItsSpellings) {
     const Course course{{.heading = -pi / 2, .depth = 4.5, .duration = 90}, {.speed = 0.5, .length = 250}};
     for (const char* text : {"heading -90 deg, depth 4.5 m, for 90 s; speed 0.5, for 250 m",
-                             "For 1.5min Depth +4.5M Heading -90°\r\n\n# then; slowly\n\tspeed .5 for 0.25 km;"}) {
+                             "For 1.5min Depth +4.5M Heading -90°\r\n\n# then; slowly\r\tspeed .5 for 0.25 km;"}) {
         EXPECT_EQ(parse_course(text), course) << text;
     }
 }
