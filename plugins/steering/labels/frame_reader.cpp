@@ -1,0 +1,53 @@
+#include "frame_reader.hpp"
+
+#include <wrasse/harness.hpp>
+#include <wrasse/messages/opencv.hpp>
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+namespace wrasse::steering {
+
+FrameReader::FrameReader() {
+    if (dlopen("video.so", RTLD_NOW | RTLD_GLOBAL) == nullptr) {
+        throw std::runtime_error(fmt::format("cannot load the plugin that reads footage: {}", dlerror()));
+    }
+}
+
+FrameReader::~FrameReader() = default;
+
+cv::Mat FrameReader::read(const FrameId& id) {
+    // Past this many frames, seeking is quicker than decoding.
+    constexpr std::uint32_t reach = 60;
+    const std::uint32_t wanted = id.frame.value_or(0);
+    if (source_ && id.frame && id.file == position_.file && wanted >= *position_.frame &&
+        wanted - *position_.frame <= reach) {
+        cv::Mat image;
+        while (source_ && *position_.frame <= wanted) image = next();
+        if (source_) return image;
+    }
+    open(id);
+    return next();
+}
+
+void FrameReader::open(const FrameId& id) {
+    source_.reset();
+    if (!std::filesystem::is_regular_file(id.file)) throw std::runtime_error("there is no file " + id.file.string());
+    auto source = std::make_unique<Harness>("video.source");
+    source->set("uri", id.file.string()).set("first", std::int64_t{id.frame.value_or(0)});
+    if (source->pace() == WRASSE_LIVE) throw std::runtime_error(id.file.string() + " is live: record it first");
+    source->start();
+    source_ = std::move(source);
+    position_ = {id.file, id.frame.value_or(0)};
+}
+
+cv::Mat FrameReader::next() {
+    auto source = std::move(source_);
+    const auto images = source->clear().produce(1).sent<Image>("image");
+    if (images.empty()) return {};
+    ++*position_.frame;
+    source_ = std::move(source);
+    return as_mat(images.front()).clone();
+}
+
+}  // namespace wrasse::steering
