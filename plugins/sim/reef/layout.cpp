@@ -72,17 +72,16 @@ Layout::Layout(std::uint64_t seed, std::span<const Shape> shapes)
     lay_survey_objects();
 }
 
-/// One of a kind, at uneven intervals round the survey square, and up to 0.8 m to either side.
+/// One of a kind, at uneven intervals out along one transect and back along the other, up to 0.8 m to either side.
 void Layout::lay_survey_objects() {
+    constexpr double run_up = 12;
     Dice dice{seed_ + survey};
     std::vector<std::size_t> unused = rare_shapes_;
     for (int i = 0; i < survey_object_count; ++i) {
-        const float sides = 0.35F + 3.6F * (i + dice.between(0.2F, 0.8F)) / survey_object_count;
-        const float side = std::floor(sides);
-        const vec2 along = bearing(side * turn / 4);
-        const float outward = survey_side / 2 + dice.between(-0.8F, 0.8F);
-        const vec2 place =
-            survey_side / 2 + (sides - side - 0.5F) * survey_side * along + outward * vec2{along.y, -along.x};
+        const double along =
+            glm::mix(run_up, 2 * survey_corner.x, (i + dice.between(0.2F, 0.8F)) / survey_object_count);
+        dvec2 place = along < survey_corner.x ? dvec2{along, 0} : dvec2{2 * survey_corner.x - along, survey_corner.y};
+        place.y += dice.between(-0.8F, 0.8F);
         const auto shape = unused.begin() + dice.below(unused.size());
         survey_objects_.push_back(rare_object(dice, *shape, place));
         unused.erase(shape);
@@ -94,7 +93,7 @@ std::vector<Placement> Layout::rare_objects(const Area& area) const {
     std::ranges::copy_if(survey_objects_, std::back_inserter(found),
                          [&](const Placement& object) { return area.contains(object.foot); });
     scatter(seed_ + strays, rare_spacing, area, [&](Dice& dice, dvec2 place) {
-        if (Area{dvec2{0}, dvec2{survey_side}}.widened(8).contains(place)) return;
+        if (Area{dvec2{0}, survey_corner}.widened(15).contains(place)) return;
         found.push_back(rare_object(dice, rare_shapes_[dice.below(rare_shapes_.size())], place));
     });
     return found;

@@ -5,7 +5,7 @@ namespace {
 
 constexpr double band_spacing = 46;  // Metres, as are all lengths here.
 constexpr float band_half_width = 6;
-constexpr float flat_depth = 4.9F;
+constexpr float flat_depth = 4.8F;
 constexpr float canopy_height = 0.45F;
 constexpr double ripple_length = 0.17;
 
@@ -34,7 +34,7 @@ float SeaFloor::distance_from_band(dvec2 place) const {
 
 Ground SeaFloor::at(dvec2 place) const {
     const float inside = band_half_width - distance_from_band(place) + 1.5F * fractal(seed_ + edge, place / 6.0, 3);
-    const float offshore = ramp(22, 55, glm::distance(place, dvec2{survey_side / 2}));
+    const float offshore = ramp(3, 28, glm::distance(place, glm::clamp(place, dvec2{0}, survey_corner)));
     const float depth = flat_depth + offshore * (1.2F + 0.7F * noise(seed_ + basin, place / 70.0));
     const float sand = 0.06F * fractal(seed_ + dunes, place / 4.0, 3, 0.4F) - depth;
     const float reef = ramp(-2, 2, inside);

@@ -6,8 +6,8 @@ namespace wrasse::sim {
 
 /// Nothing solid stands above this z, so that a course at a depth of 3.2 m is safe everywhere.
 inline constexpr float crest = -3.5F;
-/// The survey square has corners at the origin and at (side, side). It lies on a shallow flat.
-inline constexpr float survey_side = 28;
+/// Two transects run along the long sides of a rectangle from the origin to here, on a shallow flat.
+inline constexpr dvec2 survey_corner{60, 10};
 
 struct Ground {
     float z;

@@ -39,7 +39,7 @@ TEST(Reef, HasEveryClassAndTallHeadsButNothingAboveTheCrest) {
     Reef reef{3};
     std::set<Class> classes;
     float tallest = 0;
-    for (const Placement& thing : reef.layout().within({{-10, -10}, {110, 40}})) {
+    for (const Placement& thing : reef.layout().within({{0, -2}, {60, 80}})) {
         classes.insert(reef.shape(thing).what);
         ASSERT_LE(thing.radius, Layout::widest);
         ASSERT_LE(thing.foot.z + thing.height, crest);
@@ -50,16 +50,15 @@ TEST(Reef, HasEveryClassAndTallHeadsButNothingAboveTheCrest) {
     for (int i = 0; i < 10'000; ++i) ASSERT_LE(top_at(reef, 0.04 * dvec2{i % 100 + 400, i / 100 - 50}), crest);
 }
 
-TEST(Reef, LaysFiveDifferentRareObjectsAlongTheSurveySquare) {
+TEST(Reef, LaysFiveDifferentRareObjectsAlongTheTransects) {
     const Reef keeps_the_shapes{0};
     for (std::uint64_t seed = 0; seed < 100; ++seed) {
         const Reef reef{seed};
         std::set<std::string_view> names;
-        const auto objects = reef.layout().rare_objects(Area{dvec2{0}, dvec2{survey_side}}.widened(7));
+        const auto objects = reef.layout().rare_objects(Area{dvec2{0}, survey_corner}.widened(7));
         for (const Placement& object : objects) {
             names.insert(reef.shape(object).name);
-            const dvec2 out = glm::abs(dvec2{object.foot} - survey_side / 2.0);
-            EXPECT_NEAR(std::max(out.x, out.y), survey_side / 2, 0.81);
+            EXPECT_NEAR(std::remainder(object.foot.y, survey_corner.y), 0, 0.81);
             EXPECT_LE(object.foot.z + object.height, crest);
         }
         EXPECT_EQ(objects.size(), 5);

@@ -108,7 +108,7 @@ TEST(Score, CountsAScrapeAsOneContact) {
 
 TEST(Score, CountsAHoverOnlyWhileARareObjectIsInView) {
     const auto reef = Reef::shared(0);
-    const dvec3 object = reef->layout().rare_objects(Area{dvec2{0}, dvec2{survey_side}}.widened(1)).front().foot;
+    const dvec3 object = reef->layout().rare_objects(Area{dvec2{0}, survey_corner}.widened(1)).front().foot;
     const auto passed_and_hovered = [&](double aside, int slow_at, double speed) {
         Scorecard card{0, 0.45};
         for (int metres = -6; metres <= 6; ++metres) {
