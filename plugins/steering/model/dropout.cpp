@@ -1,0 +1,29 @@
+#include "model/dropout.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+namespace wrasse::steering {
+
+Dropout::Dropout(const Model& model) {
+    for (const Layer& layer : layers(model.architecture)) {
+        const float logit = std::min(model.values(layer.dropout_logit())[0], 20.0F);  // Keeps the cube below finite
+        odds_.insert(odds_.end(), layer.out.channels, std::exp(logit));
+    }
+}
+
+void Dropout::draw(std::uint64_t seed, std::span<float> masks) const {
+    // At this temperature 1 - z = 1 / (1 + r^(3/2)), with r = odds(p) odds(u): a square root, and no logarithms.
+    static_assert(dropout_temperature == 2.0F / 3);
+    std::mt19937_64 random{seed};
+    for (std::size_t start = 0; start + size() <= masks.size(); start += size()) {
+        for (std::size_t channel = 0; channel < size(); ++channel) {
+            const float u = static_cast<float>(random() >> 40) * 0x1p-24F;
+            const float r = odds_[channel] * u / (1 - u);
+            masks[start + channel] = (1 + odds_[channel]) / (1 + r * std::sqrt(r));
+        }
+    }
+}
+
+}  // namespace wrasse::steering

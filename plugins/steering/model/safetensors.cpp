@@ -1,0 +1,144 @@
+#include "model/safetensors.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+#include <nlohmann/json.hpp>
+#include <opencv2/core.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstdio>
+#include <fstream>
+#include <memory>
+#include <system_error>
+
+namespace wrasse::steering {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "safetensors files are little-endian");
+
+constexpr std::uint64_t longest_header = 16 << 20;
+constexpr float largest_fp16 = 65504;
+
+template <class T>
+std::vector<T> read_values(std::istream& file, std::uint64_t count) {
+    std::vector<T> values(count);
+    if (!file.read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(count * sizeof(T)))) {
+        throw std::runtime_error{"reading it failed"};
+    }
+    return values;
+}
+
+std::vector<float> read_floats(std::istream& file, const std::string& type, std::uint64_t count) {
+    if (type == "F32") return read_values<float>(file, count);
+    std::vector<float> values(count);
+    std::ranges::transform(read_values<std::uint16_t>(file, count), values.begin(),
+                           [ieee = type == "F16"](std::uint16_t bits) {
+                               return ieee ? static_cast<float>(cv::float16_t::fromBits(bits))
+                                           : std::bit_cast<float>(std::uint32_t{bits} << 16);
+                           });
+    return values;
+}
+
+Safetensors parse_safetensors(std::istream& file, std::uint64_t size) {
+    const std::uint64_t header_size = size > 8 ? read_values<std::uint64_t>(file, 1)[0] : 0;
+    if (header_size == 0 || header_size > longest_header || file.peek() != '{') {
+        throw std::runtime_error{"it is not a safetensors file"};
+    }
+    const std::uint64_t start = 8 + header_size;
+    if (start > size) throw std::runtime_error{"it is cut off within its header; copy it again"};
+    const auto header = nlohmann::json::parse(read_values<char>(file, header_size));
+
+    Safetensors contents;
+    std::uint64_t unclaimed = size - start;
+    for (const auto& [name, entry] : header.items()) {
+        if (name == "__metadata__") {
+            contents.metadata = entry.get<Metadata>();
+            continue;
+        }
+        const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
+        if (end > size - start) {
+            throw std::runtime_error{
+                fmt::format("it is cut off at {} bytes, before the end of the tensor '{}'; copy it again", size, name)};
+        }
+        if (begin > end || end - begin > unclaimed) throw std::runtime_error{"it is damaged: its tensors overlap"};
+        unclaimed -= end - begin;
+
+        const auto type = entry.at("dtype").get<std::string>();
+        if (type != "F32" && type != "F16" && type != "BF16") continue;
+        const auto shape = entry.at("shape").get<Shape>();
+        double count = 1;  // Cannot wrap round, and is exact for any size that a file can have
+        for (const std::int64_t side : shape) count *= side < 0 ? NAN : static_cast<double>(side);
+        if (count * (type == "F32" ? 4 : 2) != static_cast<double>(end - begin)) {
+            throw std::runtime_error{fmt::format("it is damaged: the size of the tensor '{}' belies its shape", name)};
+        }
+        file.seekg(static_cast<std::streamoff>(start + begin));
+        contents.tensors[name] = {shape, read_floats(file, type, static_cast<std::uint64_t>(count))};
+    }
+    return contents;
+}
+
+template <class T>
+void append_bytes(std::string& bytes, const std::vector<T>& values) {
+    bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+}
+
+void replace_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
+    const std::string partial = path.string() + ".partial";
+    const auto require = [&](bool done) {
+        if (done) return;
+        const int cause = errno;
+        std::remove(partial.c_str());
+        throw std::system_error{cause, std::generic_category(), fmt::format("cannot write '{}'", path.string())};
+    };
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(partial.c_str(), "wb"), std::fclose};
+    require(file != nullptr);
+    for (const std::string_view part : parts)
+        require(std::fwrite(part.data(), 1, part.size(), file.get()) == part.size());
+    require(std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0);
+    require(std::rename(partial.c_str(), path.c_str()) == 0);
+}
+
+}  // namespace
+
+Safetensors read_safetensors(const std::filesystem::path& path) {
+    const auto fault = [&](const std::string& cause) {
+        return std::runtime_error{fmt::format("cannot read '{}': {}", path.string(), cause)};
+    };
+    try {
+        const std::uint64_t size = std::filesystem::file_size(path);
+        std::ifstream file{path, std::ios::binary};
+        if (!file) throw std::runtime_error{std::generic_category().message(errno)};
+        return parse_safetensors(file, size);
+    } catch (const std::filesystem::filesystem_error& error) {
+        throw fault(error.code().message());
+    } catch (const nlohmann::json::exception&) {
+        throw fault("its safetensors header is damaged");
+    } catch (const std::runtime_error& error) {
+        throw fault(error.what());
+    }
+}
+
+void write_safetensors(const std::filesystem::path& path, const Safetensors& contents, Storage storage) {
+    nlohmann::json header{{"__metadata__", contents.metadata}};
+    std::string data;
+    for (const auto& [name, tensor] : contents.tensors) {
+        const bool halved = storage == Storage::fp16 && tensor.shape.size() > 1 &&
+                            std::ranges::all_of(tensor.values, [](float x) { return std::abs(x) <= largest_fp16; });
+        const std::size_t begin = data.size();
+        if (halved) {
+            append_bytes(data, std::vector<cv::float16_t>(tensor.values.begin(), tensor.values.end()));
+        } else {
+            append_bytes(data, tensor.values);
+        }
+        header[name] = {
+            {"dtype", halved ? "F16" : "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
+    }
+    std::string text = header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    text.resize((text.size() + 7) / 8 * 8, ' ');  // Aligns the data, for readers that map the file
+    std::string length;
+    append_bytes(length, std::vector<std::uint64_t>{text.size()});
+    replace_file(path, {length, text, data});
+}
+
+}  // namespace wrasse::steering
