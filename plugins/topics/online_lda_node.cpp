@@ -40,9 +40,9 @@ struct OnlineLdaNode : Node {
     Output<Topics> topics{this, "topics", "Each frame as a mixture of topics"};
 
     Param<int> count{this, "count", 6, between(1, max_topics), "Number of topics"};
-    Param<double> alpha{this, "alpha", defaults.priors.alpha, between(1e-6, 1e6), "Smaller: fewer topics in one place"};
-    Param<double> beta{this, "beta", defaults.priors.beta, between(1e-6, 1e6), "Smaller: fewer words in one topic"};
-    Param<double> cell{this, "cell_px", Observation{}.cell, between(1, 1e6), "Side of a cell, in the words' pixels"};
+    Param<double> alpha{this, "alpha", 0.3, between(1e-6, 1e6), "Smaller: fewer topics in one place"};
+    Param<double> beta{this, "beta", 0.2, between(1e-6, 1e6), "Smaller: fewer words in one topic"};
+    Param<double> cell{this, "cell_px", 32.0, between(1, 1e6), "Side of a cell, in the words' pixels"};
 
     Param<int> sweeps{this, "sweeps", defaults.sweeps, between(1, 1000), "Passes over a frame when it arrives"};
     Param<double> refinement{this, "refinement", 1.0, between(0, 1000),
