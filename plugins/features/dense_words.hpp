@@ -1,41 +1,42 @@
 #pragma once
 
-#include <cstdint>
 #include <opencv2/core/mat.hpp>
+
+#include <array>
+#include <cstdint>
 
 namespace wrasse::features {
 
-/// One word for each square patch of an image, from the top left. A strip narrower than a patch is left over.
+/// The side of the square that a dense word stands for, in pixels. An image's sides are multiples of it.
+inline constexpr int patch_side = 8;
+
+/// One word for each patch of an image.
 using WordGrid = cv::Mat_<std::uint16_t>;
 
 /// Words for how rough the image is at four scales. They ignore exposure and a lamp's vignette.
 class TextureWords {
 public:
-    static constexpr int patch = 8;  ///< Pixels.
-    static constexpr int bands = 4;
-    static constexpr int levels = 5;
+    static constexpr int levels = 6;
     static constexpr int vocabulary_size = levels * levels * levels * levels;
 
-    /// `grey` is 8-bit with one channel, and at least one patch wide and high.
+    /// `grey` is 8-bit with one channel.
     WordGrid operator()(const cv::Mat& grey);
 
 private:
     struct Band {
         cv::Mat image, blurred, energy;
     };
-    Band bands_[bands];  // Kept between frames, so that large images are allocated once.
+    std::array<Band, 4> bands_;  // Kept between frames, so that the images are allocated once.
 };
 
-/// Words for the ratios of red and blue to green. They ignore brightness.
+/// Words for the ratios of red and blue to green, and for lightness beside the rest of the view. They ignore exposure.
 struct ColourWords {
-    static constexpr int patch = 16;  ///< Pixels.
     static constexpr int red_levels = 16;
-    static constexpr int blue_levels = 12;
-    static constexpr int vocabulary_size = red_levels * blue_levels;
-    /// Marks a patch without colour, so that grey footage has the same words however it is encoded.
-    static constexpr std::uint16_t none = 0xffff;
+    static constexpr int blue_levels = 10;
+    static constexpr int light_levels = 12;
+    static constexpr int vocabulary_size = red_levels * blue_levels * light_levels;
 
-    /// `bgr` is 8-bit with three channels, and at least one patch wide and high.
+    /// `bgr` is 8-bit with three channels. If it is all grey it has no words, as it would have none with one channel.
     WordGrid operator()(const cv::Mat& bgr) const;
 };
 

@@ -12,8 +12,11 @@ namespace wrasse::features {
 namespace {
 
 // A saved topic model is tied to these: change one whenever the meaning of its words changes.
-constexpr std::uint64_t texture_meaning = 0x7465'7874'0001;
-constexpr std::uint64_t colour_meaning = 0x636f'6c72'0001;
+constexpr std::uint64_t texture_meaning = 0x7465'7874'0002;
+constexpr std::uint64_t colour_meaning = 0x636f'6c72'0002;
+
+/// Dense words come from an image this many times smaller than the one for ORB, which averages its noise away.
+constexpr int dense_reduction = 2;
 
 cv::Mat resized(cv::Mat image, cv::Size size) {
     // Halving and then interpolating is several times faster than averaging areas at an odd ratio.
@@ -36,23 +39,29 @@ void append(ImageWords& words, std::uint32_t id, float x, float y, float size) {
     words.size.push_back(size);
 }
 
-void append(ImageWords& words, const WordGrid& grid, std::uint32_t first_id, float patch) {
+void append(ImageWords& words, const WordGrid& grid, std::uint32_t first_id) {
+    constexpr float side = patch_side * dense_reduction;
     for (int row = 0; row < grid.rows; ++row) {
         for (int column = 0; column < grid.cols; ++column) {
-            if (const auto word = grid(row, column); word != ColourWords::none) {
-                append(words, first_id + word, (column + 0.5F) * patch, (row + 0.5F) * patch, patch);
-            }
+            append(words, first_id + grid(row, column), (column + 0.5F) * side, (row + 0.5F) * side, side);
         }
     }
+}
+
+cv::Mat as_grey(const cv::Mat& image) {
+    if (image.channels() == 1) return image;
+    cv::Mat grey;
+    cv::cvtColor(image, grey, cv::COLOR_BGR2GRAY);
+    return grey;
 }
 
 }  // namespace
 
 cv::Size working_size(cv::Size image) {
-    const double area = static_cast<double>(image.width) * image.height;
-    const double scale = std::sqrt(std::clamp(area, 320.0 * 240, 640.0 * 480) / area);
+    constexpr int unit = patch_side * dense_reduction;
+    const double scale = std::sqrt(640.0 * 480 / image.width / image.height);
     // The limits only reshape a sliver, which could otherwise be thinner than a patch.
-    const auto side = [&](int length) { return std::clamp(cvRound(length * scale), ColourWords::patch, 4096); };
+    const auto side = [&](int length) { return unit * std::clamp(cvRound(length * scale / unit), 1, 256); };
     return {side(image.width), side(image.height)};
 }
 
@@ -97,19 +106,15 @@ ImageWords VisualWords::operator()(const cv::Mat& image) {
     ImageWords words;
     if (image.empty()) return words;
     words.analysed = working_size(image.size());
-    const cv::Mat working = resized(image, words.analysed);
-    const bool has_colour = working.channels() == 3;
-    cv::Mat grey;
-    if (has_colour) {
-        cv::cvtColor(working, grey, cv::COLOR_BGR2GRAY);
-    } else {
-        grey = working;
+    if (texture_ || colour_) {
+        const cv::Mat reduced = resized(image, words.analysed / dense_reduction);
+        if (texture_) append(words, (*texture_)(as_grey(reduced)), first_texture_);
+        if (colour_ && image.channels() == 3) append(words, (*colour_)(reduced), first_colour_);
     }
-
-    if (texture_) append(words, (*texture_)(grey), first_texture_, TextureWords::patch);
-    if (colour_ && has_colour) append(words, (*colour_)(working), first_colour_, ColourWords::patch);
     if (orb_) {
-        for (const auto& word : (*orb_)(grey)) append(words, first_orb_ + word.id, word.x, word.y, word.size);
+        for (const auto& word : (*orb_)(resized(as_grey(image), words.analysed))) {
+            append(words, first_orb_ + word.id, word.x, word.y, word.size);
+        }
     }
     return words;
 }

@@ -18,7 +18,8 @@ struct ImageWords {
     std::vector<float> x, y, size;
 };
 
-/// The size at which an image is analysed: its own shape, with an area between 320 x 240 and 640 x 480.
+/// The size at which an image is analysed: its own shape, with about the area of 640 x 480. So a scene has much
+/// the same words, and as many, whatever the camera's resolution.
 cv::Size working_size(cv::Size image);
 
 /// Texture, colour and ORB words in one vocabulary, numbered in that order.

@@ -1,0 +1,1 @@
+wrasse_add_test(features_test PLUGINS features SOURCES words_test.cpp)
