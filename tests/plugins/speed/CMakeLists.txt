@@ -1,0 +1,1 @@
+wrasse_add_test(speed_test PLUGINS speed SOURCES speed_test.cpp)
