@@ -5,11 +5,13 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <stdexcept>
 
 namespace wrasse::summary {
 namespace {
 
 double sum_over_topics(std::span<const float> p, std::span<const float> q, auto term) {
+    if (p.size() != q.size()) throw std::invalid_argument{"two mixtures have different numbers of topics"};
     return std::inner_product(p.begin(), p.end(), q.begin(), 0.0, std::plus{}, term);
 }
 
@@ -17,7 +19,7 @@ double sum_over_topics(std::span<const float> p, std::span<const float> q, auto 
 
 double symmetric_kl(std::span<const float> p, std::span<const float> q) {
     // Small, so that a topic's appearance counts for far more than a shift between topics already in view.
-    const double smoothing = 0.003;
+    constexpr double smoothing = 0.003;
     return sum_over_topics(p, q,
                            [&](double a, double b) { return (a - b) * std::log((a + smoothing) / (b + smoothing)); });
 }

@@ -8,6 +8,9 @@
 namespace wrasse::summary {
 
 Surprise PerplexitySummary::observe(const View& view, const Model& model) {
+    if (!(view.perplexity > 0 && std::isfinite(view.perplexity))) {
+        throw std::runtime_error{"the topics' perplexity must be a finite number above 0"};
+    }
     const double level = std::log(view.perplexity);
     const Time step{std::max<std::int64_t>(0, view.time - std::exchange(last_time_, view.time))};
     // The first frame meets an empty model, and perplexity falls steeply from there: follow it down at once.

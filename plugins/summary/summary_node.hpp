@@ -33,7 +33,7 @@ struct SummaryNode : Node {
     void process() override {
         shape.match(*topics);
         const std::optional<View> view = view_of(*topics, observed());
-        surprise.send(view ? method->observe(*view, Model{*topics}) : Surprise{});
+        surprise.send(view ? method->observe(*view, model_of(*topics)) : Surprise{});
 
         std::vector<SummaryMember> members;
         for (const View& member : method->members()) members.push_back({member.time, topic_shares(member)});

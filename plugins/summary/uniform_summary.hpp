@@ -1,6 +1,6 @@
 #pragma once
 
-#include "surprise.hpp"
+#include "ruler.hpp"
 
 namespace wrasse::summary {
 

@@ -27,6 +27,7 @@ void count_words(const Words& frame, View& view) {
     }
     view.words = words;
     view.shares = shares;
+    view.word_count = frame.ids.size();
 }
 
 }  // namespace
@@ -37,10 +38,8 @@ void Shape::match(const Topics& message) {
     if (shape.topics == 0 || !are_probabilities(message.distribution) || !are_probabilities(message.word_given_topic)) {
         throw std::runtime_error{"the topics' distribution is empty, or a probability is not between 0 and 1"};
     }
-    if (!message.word_given_topic.empty() &&
-        (message.word_given_topic.size() != shape.topics * shape.vocabulary_size ||
-         (!words.ids.empty() && std::ranges::max(words.ids) >= shape.vocabulary_size))) {
-        throw std::runtime_error{"word_given_topic must have a value for each topic and each word of the frame"};
+    if (!message.word_given_topic.empty() && message.word_given_topic.size() != shape.topics * shape.vocabulary_size) {
+        throw std::runtime_error{"word_given_topic must have one value for each topic and each word"};
     }
     if (topics != 0 && shape != *this) {
         throw std::runtime_error{fmt::format(
@@ -52,22 +51,26 @@ void Shape::match(const Topics& message) {
 }
 
 void Model::describe(View& view) const {
-    if (word_given_topic_.empty() || view.words.empty()) return;
+    if (word_given_topic.empty() || view.words.empty()) return;
     const std::size_t n = view.words.size();
+    if (topic_count == 0 || view.shares.size() != n ||
+        std::ranges::max(view.words) >= word_given_topic.size() / topic_count) {
+        throw std::runtime_error{"a frame has a word that is missing from word_given_topic"};
+    }
 
     // One row for each topic, and a last row in which all words are equally likely. Late in a dive every topic is
     // taken, and three frames of something new cannot win one. That row takes their words, so that they stand out.
-    const std::size_t vocabulary_size = word_given_topic_.size() / topic_count_;
-    std::vector<float> likelihoods((topic_count_ + 1) * n, 1.0F / vocabulary_size);
+    const std::size_t vocabulary_size = word_given_topic.size() / topic_count;
+    std::vector<float> likelihoods((topic_count + 1) * n, 1.0F / vocabulary_size);
     const auto row = [&](std::size_t k) { return &likelihoods[k * n]; };
     for (std::size_t i = 0; i < n; ++i) {
-        for (std::size_t k = 0; k < topic_count_; ++k) row(k)[i] = word_given_topic_[view.words[i] * topic_count_ + k];
+        for (std::size_t k = 0; k < topic_count; ++k) row(k)[i] = word_given_topic[view.words[i] * topic_count + k];
     }
 
     // Expectation-maximisation from an even mixture. Stopping early shares words evenly among topics that are alike.
     constexpr int iterations = 8;
     constexpr float negligible = 1e-9F;  // Keeps the arithmetic clear of subnormal numbers, which are slow.
-    std::vector<float> mixture(topic_count_ + 1, 1.0F / (topic_count_ + 1));
+    std::vector<float> mixture(topic_count + 1, 1.0F / (topic_count + 1));
     std::vector<float> weights(n);
     for (int iteration = 0; iteration < iterations; ++iteration) {
         std::ranges::fill(weights, 0);
@@ -88,6 +91,10 @@ void Model::describe(Views& views) const {
     for (View& view : views) describe(view);
 }
 
+Model model_of(const Topics& message) {
+    return {message.word_given_topic, static_cast<std::uint32_t>(message.distribution.size())};
+}
+
 std::optional<View> view_of(const Topics& message, Time time) {
     View view{.time = time.count(), .perplexity = message.perplexity};
     if (message.word_given_topic.empty()) {
@@ -98,7 +105,7 @@ std::optional<View> view_of(const Topics& message, Time time) {
     }
     if (message.words.ids.empty()) return std::nullopt;
     count_words(message.words, view);
-    Model{message}.describe(view);
+    model_of(message).describe(view);
     return view;
 }
 

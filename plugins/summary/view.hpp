@@ -15,9 +15,10 @@ struct View {
     Array<std::uint16_t> words{};  ///< Each distinct word, once.
     Array<float> shares{};         ///< Of each of those words in the frame.
     Array<float> mixture{};        ///< The share of each topic and, last, the share that no topic explains.
+    std::uint32_t word_count = 0;  ///< In the frame, repeats included.
     double perplexity = 1;
 };
-WRASSE_MESSAGE(View, "wrasse_summary/View", "A remembered frame", time, words, shares, mixture, perplexity);
+WRASSE_MESSAGE(View, "wrasse_summary/View", "A remembered frame", time, words, shares, mixture, word_count, perplexity);
 
 using Views = std::vector<View>;
 
@@ -33,21 +34,19 @@ struct Shape {
 };
 WRASSE_MESSAGE(Shape, "wrasse_summary/Shape", "The topics and words in use", topics, vocabulary_size, vocabulary);
 
-/// The topic model at the moment of one message, which must outlive it.
-class Model {
-public:
-    explicit Model(const Topics& message)
-        : word_given_topic_{message.word_given_topic}, topic_count_{message.distribution.size()} {}
+/// The topic model at one moment.
+struct Model {
+    Array<float> word_given_topic{};  ///< As in Topics.
+    std::uint32_t topic_count = 0;
 
     /// Finds the mixture of topics that best explains the view's words. Equal words give equal mixtures, so unlike a
-    /// sampler's labels these bring no noise into a distance. If the message had no model, the view stays as it is.
+    /// sampler's labels these bring no noise into a distance. An empty model leaves the view as it is.
     void describe(View& view) const;
     void describe(Views& views) const;
-
-private:
-    std::span<const float> word_given_topic_;
-    std::size_t topic_count_;
 };
+WRASSE_MESSAGE(Model, "wrasse_summary/Model", "A topic model", word_given_topic, topic_count);
+
+Model model_of(const Topics& message);
 
 /// Nothing if the message comes from a frame with no words. One that has no model is taken at its `distribution`.
 std::optional<View> view_of(const Topics& message, Time time);
