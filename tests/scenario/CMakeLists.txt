@@ -1,0 +1,10 @@
+# wrasse_add_scenario(<name> PLUGINS <plugin>... [LIBRARIES <library>...])
+#
+# Builds <name>_test.cpp, which may drive the nodes of PLUGINS with wrasse::Harness or run them with `wrasse`.
+function(wrasse_add_scenario name)
+    cmake_parse_arguments(PARSE_ARGV 1 scenario "" "" "PLUGINS;LIBRARIES")
+    wrasse_add_test(${name}_test SOURCES ${name}_test.cpp ${ARGN})
+    add_dependencies(${name}_test wrasse ${scenario_PLUGINS})
+endfunction()
+
+wrasse_add_scenario(exploration PLUGINS video features topics summary speed report LIBRARIES OpenCV::imgcodecs)
