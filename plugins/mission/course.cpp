@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <fstream>
 #include <numbers>
 #include <sstream>
@@ -94,7 +95,7 @@ void read_phrase(Words& words, Leg& leg) {
         units.push_back(phrase.unit);
         if (!phrase.unit.empty() && phrase.unit != words.peek()) continue;
         if (!phrase.unit.empty()) words.take();
-        if (!(number >= phrase.low && number <= phrase.high)) {
+        if (std::isnan(number) || number < phrase.low || number > phrase.high) {
             refuse("'{}' must be from {} to {}{}{}, not {}", word, phrase.low, phrase.high,
                    phrase.unit.empty() ? "" : " ", phrase.unit, number);
         }

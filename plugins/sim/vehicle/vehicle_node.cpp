@@ -66,7 +66,7 @@ struct VehicleNode : Node {
     }
 
 private:
-    static const FlipperCommand& checked(const FlipperCommand& command) {
+    static FlipperCommand checked(const FlipperCommand& command) {
         for (const auto* values : {&command.offset, &command.amplitude, &command.frequency, &command.phase}) {
             if (!std::ranges::all_of(*values, [](double value) { return std::isfinite(value); })) {
                 throw std::runtime_error{"a command on 'flippers' is not finite; correct the gait that sent it"};
