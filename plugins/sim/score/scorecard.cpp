@@ -70,7 +70,7 @@ Scorecard::Scorecard(std::uint64_t seed, double cruising_speed)
 void Scorecard::observe(Time time, const Odometry& truth, const Target* target) {
     const Placing body = Placing::of(truth.pose.pose);
     if (touches(*reef_, body)) {
-        if (!last_touch_ || time - *last_touch_ > contact_gap) ++contacts_;
+        if (!last_touch_ || time - *last_touch_ > contact_gap) contacts_.push_back(truth.pose.pose.position);
         last_touch_ = time;
     }
 
@@ -127,7 +127,7 @@ std::map<std::string, double> Scorecard::metrics() const {
         {"distance_m", distance_},
         {"duration_s", to_seconds(end_ - start_)},
         {"longest_halt_s", to_seconds(longest_halt_)},
-        {"contacts", contacts_},
+        {"contacts", contacts_.size()},
         {"depth_held_s", to_seconds(depth_held_)},
         {"depth_rms_m", std::sqrt(share(squared_depth_error_, to_seconds(depth_held_)))},
         {"roll_max_deg", roll_ * 360 / turn},
@@ -139,6 +139,17 @@ std::map<std::string, double> Scorecard::metrics() const {
         {"rare_objects_hovered", hovered},
         {"rare_object_frames", rare_frames_},
     };
+}
+
+Score Scorecard::score() const {
+    std::vector<Measure> measures;
+    for (const auto& [name, value] : metrics()) measures.push_back({name, value});
+    std::vector<Point> hovered;
+    std::vector<Point> missed;
+    for (const auto& [place, sighting] : sightings_) {
+        if (sighting.passed) (sighting.hovered ? hovered : missed).push_back({place.first, place.second});
+    }
+    return {measures, contacts_, hovered, missed};
 }
 
 }  // namespace wrasse::sim

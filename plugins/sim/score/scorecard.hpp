@@ -4,6 +4,7 @@
 #include "camera/mount.hpp"
 
 #include <wrasse/messages/control.hpp>
+#include <wrasse/messages/score.hpp>
 
 #include <bitset>
 #include <optional>
@@ -42,6 +43,7 @@ public:
     /// `target` may be null.
     void observe(Time time, const Odometry& truth, const Target* target);
     std::map<std::string, double> metrics() const;
+    Score score() const;
 
 private:
     struct Sighting {
@@ -59,7 +61,8 @@ private:
     std::optional<Time> last_touch_;
     Time start_{}, end_{}, last_under_way_{}, longest_halt_{}, depth_held_{};
     double distance_ = 0, squared_depth_error_ = 0, roll_ = 0, nearest_sum_ = 0;
-    std::size_t contacts_ = 0, frames_ = 0, over_10_ = 0, over_25_ = 0, rare_frames_ = 0;
+    std::size_t frames_ = 0, over_10_ = 0, over_25_ = 0, rare_frames_ = 0;
+    std::vector<Point> contacts_;
     std::map<std::pair<double, double>, Sighting> sightings_;  ///< By the object's place
 };
 
