@@ -4,4 +4,6 @@ wrasse_add_plugin(report
     SOURCES album.cpp dive_log.cpp exploration_sections.cpp explore_csv.cpp graph_drawing.cpp labelling.cpp markup.cpp
             nodes.cpp output.cpp page.cpp palette.cpp pictures.cpp plot.cpp run_sections.cpp series.cpp
             summary_folder.cpp topic_key.cpp
+            vehicle/map.cpp vehicle/node.cpp vehicle/postures.cpp vehicle/sections.cpp vehicle/swim_log.cpp
+            vehicle/track.cpp
     LIBRARIES PkgConfig::TurboJpeg OpenCV::imgproc fmt::fmt nlohmann_json::nlohmann_json)

@@ -54,6 +54,15 @@ std::string count_text(std::size_t count) {
     return count < 1000 ? fmt::to_string(count) : fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
+}
+
+std::string distance_text(double metres) {
+    if (metres >= 999.5) return fmt::format("{:.2f} km", metres / 1000);
+    return fmt::format("{:.{}f} m", metres, metres < 9.95 ? 1 : 0);
+}
+
 std::string percent_text(double share) {
     return share > 0 && share < 0.01 ? "under 1%" : fmt::format("{:.0f}%", 100 * share);
 }

@@ -15,6 +15,12 @@ std::string embed_jpeg(std::string_view jpeg, std::string_view description);
 /// A figure that stands out, over its meaning. A row of them goes in an element of class "facts".
 std::string fact(std::string_view value, std::string_view meaning);
 
+/// Such as "1 contact" or "1,200 contacts".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// For a headline: 7.5 m, 135 m or 5.02 km.
+std::string distance_text(double metres);
+
 /// As on a video player: 0:07.5, 12:05 or 1:02:03.
 std::string clock_text(double seconds, int decimals = 0);
 

@@ -12,9 +12,12 @@ enum class Place {
     heading,  ///< Holds only that of the first node.
     alerts,   ///< Like `run`.
     overview,
+    track,
+    steering,
     summary,
     topics,
     timeline,
+    control,
     run,  ///< Holds only the latest, which knows most about the run.
 };
 

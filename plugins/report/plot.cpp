@@ -1,6 +1,7 @@
 #include "plot.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -10,16 +11,7 @@
 namespace wrasse::report {
 namespace {
 
-/// The least of 1, 2 or 5 times a power of ten that reaches `least`.
-double round_step(double least) {
-    const double power = std::pow(10, std::floor(std::log10(least)));
-    for (const double factor : {1, 2, 5}) {
-        if (factor * power >= least) return factor * power;
-    }
-    return 10 * power;
-}
-
-/// The same for a clock's face.
+/// Like round_step(), for a clock's face.
 double round_seconds(double least) {
     if (least <= 10) return round_step(least);
     for (const double step : {15, 30, 60, 120, 300, 600, 900, 1800}) {
@@ -36,6 +28,14 @@ std::string svg(std::string_view description, std::string_view shapes) {
 }
 
 }  // namespace
+
+double round_step(double least) {
+    const double power = std::pow(10, std::floor(std::log10(least)));
+    for (const double factor : {1, 2, 5}) {
+        if (factor * power >= least) return factor * power;
+    }
+    return 10 * power;
+}
 
 Scale Scale::holding(double low, double high) {
     if (high <= low) high = low + 1;
@@ -57,7 +57,8 @@ double TimePlot::x(std::int64_t time) const {
 
 double TimePlot::y(double value) const {
     const double share = std::clamp((value - scale_.low) / (scale_.high - scale_.low), 0.0, 1.0);
-    return 100 * (1 - (scale_.square_root ? std::sqrt(share) : share));
+    const double length = scale_.square_root ? std::sqrt(share) : share;
+    return 100 * (scale_.downward ? length : 1 - length);
 }
 
 std::string TimePlot::points(std::span<const Series::Sample> samples) const {
@@ -79,6 +80,19 @@ TimePlot& TimePlot::line(const Series& series, std::string_view colour) {
         shapes_ += fmt::format(R"(<polyline stroke="{}" opacity=".45" points="{}"/>)", colour, points(extremes));
     }
     shapes_ += fmt::format(R"(<polyline stroke="{}" stroke-width="1.6" points="{}"/>)", colour, points(means));
+    return *this;
+}
+
+TimePlot& TimePlot::target(const Series& series) {
+    constexpr std::int64_t longest_gap = 1'000'000'000;
+    std::string path;
+    std::int64_t last = 0;
+    for (const Series::Bucket& bucket : series.buckets()) {
+        if (path.empty() || bucket.first - last > longest_gap) path += 'M';
+        path += points(std::array{bucket.mean()});
+        last = bucket.last;
+    }
+    shapes_ += fmt::format(R"(<path class="target" d="{}"/>)", path);
     return *this;
 }
 

@@ -13,12 +13,16 @@ struct Tick {
     std::string label;
 };
 
+/// The least of 1, 2 or 5 times a power of ten that reaches `least`.
+double round_step(double least);
+
 /// A vertical axis.
 struct Scale {
     double low = 0;
     double high = 1;
     std::vector<Tick> ticks{};
     bool square_root = false;  ///< Leaves room for small values beside a tall peak.
+    bool downward = false;     ///< As depth is drawn.
 
     /// The smallest axis with round ticks that holds both values.
     static Scale holding(double low, double high);
@@ -32,6 +36,9 @@ public:
 
     /// A thinned series is drawn as its mean, over a paler line through all its extremes.
     TimePlot& line(const Series& series, std::string_view colour);
+
+    /// What a line should have followed: dashed, and broken where there was no target for over a second.
+    TimePlot& target(const Series& series);
 
     /// Fills the mean of `series` on top of the earlier layers, which must have the same times.
     TimePlot& layer(const Series& series, std::string_view colour);

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace wrasse::report {
 namespace {
 
@@ -64,10 +66,16 @@ std::string alerts(const Json& record, const std::vector<GraphNode>& nodes, std:
     }
     if (record.value("status", "") == "interrupted") text += "The run was stopped by hand or by a signal. ";
     if (warnings > 0) {
-        text += fmt::format("The run gave {} {}, listed at the end of this page.", count_text(warnings),
-                            warnings == 1 ? "warning" : "warnings");
+        text += fmt::format("The run gave {}, listed at the end of this page.", counted(warnings, "warning"));
     }
     return text.empty() ? "" : fmt::format(R"(<p class="notice">{}</p>)", text);
+}
+
+std::string simulation_notice(const std::vector<GraphNode>& nodes, std::uint64_t seed) {
+    if (std::ranges::none_of(nodes, [](const GraphNode& node) { return node.type.starts_with("sim."); })) return "";
+    return fmt::format(R"(<p class="notice calm"><b>This dive was simulated,</b> with seed {}. )"
+                       "Nothing on this page was seen or measured in real water.</p>",
+                       seed);
 }
 
 std::string warning_list(const std::vector<std::string>& warnings) {
@@ -84,14 +92,14 @@ std::vector<Section> run_sections(std::string_view run_record) {
     const std::vector<GraphNode> nodes = in_flow_order(record.value("nodes", Json::object()));
     if (nodes.empty()) return {};
     const std::vector<std::string> warnings = warnings_in(record);
+    const auto seed = record.value("seed", std::uint64_t{0});
     return {
-        {Place::alerts, "", alerts(record, nodes, warnings.size())},
+        {Place::alerts, "", alerts(record, nodes, warnings.size()) + simulation_notice(nodes, seed)},
         {Place::run, "How the software ran",
          fmt::format("<p>Each box is one step, with the mean time that it took and the messages that were dropped "
                      "before it could read them. Wrasse {} began this run at {}, on the {} clock with seed {}.</p>{}{}",
                      escape(record.value("wrasse", "")), escape(record.value("began", "")),
-                     escape(record.value("clock", "")), record.value("seed", std::uint64_t{0}), draw_graph(nodes),
-                     warning_list(warnings))}};
+                     escape(record.value("clock", "")), seed, draw_graph(nodes), warning_list(warnings))}};
 }
 
 }  // namespace wrasse::report

@@ -53,6 +53,15 @@ small { display: block; color: var(--soft); font-size: .78rem }
 .axes .tag { bottom: 100%; transform: translateX(-50%); box-shadow: 0 0 0 1px #fff }
 svg.data { display: block; width: 100%; height: 100%; overflow: visible; fill: none; stroke-linejoin: round }
 svg.data * { vector-effect: non-scaling-stroke }
+.target { stroke: var(--ink); stroke-width: 1.2; stroke-dasharray: 5 4 }
+
+.map > svg { display: block; width: 100%; border-radius: 6px; background: var(--wash); fill: none; font-size: 13px;
+             stroke-linecap: round; stroke-linejoin: round }
+.map text { fill: var(--ink); stroke: var(--wash); stroke-width: 3; paint-order: stroke; text-anchor: middle }
+.map .legend { margin-top: .6rem }
+.legend .ramp { width: 8rem; height: .7rem }
+.legend svg { width: 1.4rem; height: 1.4rem; fill: none; stroke-linecap: round }
+.postures svg { display: block; width: 100%; border-radius: 4px; background: var(--wash); font-size: 11px }
 
 .topic { display: grid; grid-template-columns: 10.5rem 28rem minmax(0, 1fr); gap: .4rem 1rem; align-items: center;
          padding: .55rem 0; border-top: 1px solid var(--rule) }
@@ -71,11 +80,13 @@ tr > :first-child { padding-left: 0; text-align: left; overflow-wrap: anywhere }
 .warnings { margin: 0; padding-left: 1.2rem; font-size: .85rem; overflow-wrap: anywhere }
 main .notice { max-width: none; margin-top: 1.5rem; padding: .6rem .9rem; border-left: 4px solid var(--alert);
                background: #fdf2ea; color: var(--ink); overflow-wrap: anywhere }
+main .notice.calm { border-color: var(--sea); background: #e6f2f6 }
 .alert { color: var(--alert); fill: var(--alert); font-weight: 700 }
 
 @media screen and (max-width: 50rem) {
     .gallery { grid-template-columns: repeat(2, minmax(0, 1fr)) }
     .gallery.small { grid-template-columns: repeat(3, minmax(0, 1fr)) }
+    .map > svg { font-size: 22px }
     .topic { grid-template-columns: minmax(0, 1fr) }
     .topic svg.data { height: 2rem }
 }
