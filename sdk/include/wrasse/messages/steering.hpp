@@ -23,4 +23,12 @@ struct Steering {
 WRASSE_MESSAGE(Steering, "wrasse_msgs/Steering", "The probability of each class of turn in yaw and in pitch", yaw,
                pitch, yaw_uncertainty, pitch_uncertainty, yaw_disagreement, pitch_disagreement);
 
+/// The classes to act on.
+struct Manoeuvre {
+    std::int8_t yaw = 0;
+    std::int8_t pitch = 0;
+    double pace = 0;  ///< The share of the wanted speed to swim at. 0 stops the vehicle, and the classes mean nothing
+};
+WRASSE_MESSAGE(Manoeuvre, "wrasse_msgs/Manoeuvre", "One class of turn in yaw and one in pitch", yaw, pitch, pace);
+
 }  // namespace wrasse
