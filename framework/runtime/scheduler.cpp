@@ -78,6 +78,7 @@ void Scheduler::run() {
 
     supervise(lock);
     ended_at_ = commons_.wall();
+    called_.notify_one();
     for (Lane& lane : lanes_) {
         if (lane.stations.front()->performing() != Turn::none) lane.thread.detach();
     }
@@ -178,14 +179,28 @@ void Scheduler::serve(Lane& lane) {
 void Scheduler::work(Station& woken) {
     Lock lock{mutex_};
     --woken_;
+    ++working_;
     read_clock();
     Claims claims{&woken};
-    while (!claims.empty()) {
+    while (!claims.empty() || stand_by(lock, claims)) {
         Station& station = *claims.back();
         claims.pop_back();
         take_next_turn(station, lock, claims);
         if (live_ && woken_ > 0) hand_over(claims);  // Others have waited longer.
     }
+    --working_;
+}
+
+/// A worker that goes back to TBB spins for half a millisecond before it sleeps, which at a sensor's rate drains a
+/// vehicle's battery for nothing. So on the live clock the last one sleeps here. Returns whether it was given a
+/// station.
+bool Scheduler::stand_by(Lock& lock, Claims& claims) {
+    if (!live_ || working_ > 1 || woken_ > 0) return false;
+    standing_by_ = &claims;
+    called_.wait(lock, [&] { return !claims.empty() || unfinished_ == 0; });
+    if (standing_by_ == &claims) standing_by_ = nullptr;
+    read_clock();
+    return !claims.empty();
 }
 
 void Scheduler::take_next_turn(Station& station, Lock& lock, Claims& claims) {
@@ -213,6 +228,7 @@ void Scheduler::take_turn(Station& station, Turn turn, Lock& lock, Claims& claim
     if (live_ && turn.kind == Turn::produce) {  // A recording plays at its own speed.
         lane->changed.wait_until(lock, commons_.origin.load() + station.release_time(),
                                  [&] { return commons_.halting.load(); });
+        if (commons_.wall() < station.release_time()) station.withhold();
     }
     if (station.finished()) return;  // It was abandoned meanwhile.
 
@@ -255,6 +271,11 @@ void Scheduler::consider(Station& station, Claims& claims) {
 }
 
 void Scheduler::hand_over(Claims& claims) {
+    if (standing_by_ != nullptr && !claims.empty()) {
+        std::exchange(standing_by_, nullptr)->push_back(claims.back());
+        claims.pop_back();
+        called_.notify_one();
+    }
     for (const Station* station : claims) workers_->wake(station->index());
     woken_ += claims.size();
     claims.clear();

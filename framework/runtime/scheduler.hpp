@@ -54,6 +54,7 @@ private:
     void start_nodes();
     void serve(Lane& lane);
     void work(Station& woken);
+    bool stand_by(Lock& lock, Claims& claims);
     void supervise(Lock& lock);
     Instant keep_time(const std::vector<Station*>& stations);
     Instant enforce_halt();
@@ -85,6 +86,9 @@ private:
     Time wall_{};  ///< The live clock, when last read
     std::size_t unfinished_;
     std::size_t woken_ = 0;  ///< Stations handed to the pool that no worker has reached yet
+    std::size_t working_ = 0;
+    Claims* standing_by_ = nullptr;  ///< Those of the worker that waits on `called_`
+    std::condition_variable called_;
     Instant halted_at_{};
     bool starting_ = true;
     bool open_ = false;

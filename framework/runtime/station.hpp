@@ -57,6 +57,8 @@ public:
     void perform();
     /// When the messages just produced may leave, on the live clock.
     Time release_time() const;
+    /// Discards them, for the run has stopped before their time.
+    void withhold() { instance_->effects().sent.clear(); }
     void conclude(Time wall);
 
     /// Makes stopping the next turn, ahead of anything queued.
