@@ -10,6 +10,7 @@ Surprise Familiarity::observe(const View& view, const Views& members, const Mode
     constexpr int moments_in_a_dwell = 8;
 
     const Time step = Time{view.time} - std::exchange(last_time_, Time{view.time});
+    ++seen_;
     records_.update(view);
     if (moments_.empty()) {
         absorb(moments_.emplace_back(Moment{0, view, members, records_}), model);
@@ -42,25 +43,28 @@ void Familiarity::absorb(const Moment& moment, const Model& model) {
 }
 
 Surprise Familiarity::score(View view) const {
-    // Early in a dive records fall all the time, even over plain ground. That has died down by this age.
+    // Early in a dive records fall all the time, even over plain ground. That has died down by this age, given at least
+    // one frame a second.
     constexpr double settling_s = 140;
     constexpr double least_settled = 0.02;
 
     model_.describe(view);
     const double surprise = std::min(ruler_.nearest(view, members_), ruler_.nearest(view, absorbed_));
-    const double settled = std::max(least_settled, 1 / (1 + std::pow(settling_s / to_seconds(age_), 2)));
+    const double experience_s = std::min(to_seconds(age_), static_cast<double>(seen_));
+    const double settled = std::max(least_settled, 1 / (1 + std::pow(settling_s / experience_s, 2)));
     const double new_words = settled * moments_.front().records.excess(view);
     return {surprise, std::max(surprise / ruler_.unit(members_), new_words / (2 * novelty_))};
 }
 
 FamiliarityState Familiarity::state() const {
-    return {age_.count(), last_time_.count(), records_, std::vector(moments_.begin(), moments_.end()),
+    return {age_.count(), last_time_.count(), seen_,    records_, std::vector(moments_.begin(), moments_.end()),
             model_,       members_,           absorbed_};
 }
 
 void Familiarity::restore(const FamiliarityState& state) {
     age_ = Time{state.age};
     last_time_ = Time{state.last_time};
+    seen_ = state.seen;
     records_ = state.records;
     moments_.assign(state.moments.begin(), state.moments.end());
     model_ = state.model;

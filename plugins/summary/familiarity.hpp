@@ -18,13 +18,14 @@ WRASSE_MESSAGE(Moment, "wrasse_summary/Moment", "What was known at one moment", 
 
 struct FamiliarityState {
     std::int64_t age = 0, last_time = 0;
+    std::uint64_t seen = 0;
     WordRecords records{};
     Array<Moment> moments{};
     Model model{};
     Array<View> members{}, absorbed{};
 };
-WRASSE_MESSAGE(FamiliarityState, "wrasse_summary/FamiliarityState", "What has become familiar", age, last_time, records,
-               moments, model, members, absorbed);
+WRASSE_MESSAGE(FamiliarityState, "wrasse_summary/FamiliarityState", "What has become familiar", age, last_time, seen,
+               records, moments, model, members, absorbed);
 
 /// Measures surprise against what was known a dwell ago.
 ///
@@ -51,6 +52,7 @@ private:
     double novelty_;
     Time age_{};  // Follows the views' times, but never goes back.
     Time last_time_{};
+    std::uint64_t seen_ = 0;
     WordRecords records_;
     std::deque<Moment> moments_;  // The first has been absorbed, and the rest wait their turn.
     Model model_;                 // As it was at the last absorption. It describes the views below.

@@ -117,6 +117,15 @@ TEST(Exploration, StopsForTheFirstAmphoraeAndHurriesOverSand) {
     }
 }
 
+TEST(Exploration, DoesAsWellAtOtherFrameRates) {
+    WRASSE_NEEDS_DATA();
+    Wreck wreck;
+    for (int seed = 0; const Time period : {Time{13s}, Time{200ms}, Time{33ms}}) {
+        SCOPED_TRACE(++seed);
+        wreck.expect_stop_for_amphorae_only(wreck.dive(frames(571, 664), Explorer{seed}, period));
+    }
+}
+
 TEST(Exploration, DoesAsWellWithOtherCameras) {
     WRASSE_NEEDS_DATA();
     const Wreck::Camera small = [](const cv::Mat& pixels) {
