@@ -1,0 +1,12 @@
+/// Convolutions in 16-bit fixed point. Any processor with vectors multiplies int16 twice as fast as float, and
+/// 16 bits, unlike 8, leave room for Winograd's transforms, which save up to three products in four.
+#pragma once
+
+#include "tuned/convolution.hpp"
+
+namespace wrasse::steering {
+
+/// Needs no calibration: each input is scaled by its own range, so that no value clips and no sum overflows.
+std::unique_ptr<Convolution<float>> fixed_point_convolution(const FoldedLayer& layer);
+
+}  // namespace wrasse::steering
