@@ -8,7 +8,6 @@ namespace wrasse::steering {
 /// What oneDNN finds in this processor, within the limit of ONEDNN_MAX_CPU_ISA.
 struct Instructions {
     bool avx512;
-    bool vnni;
     bool amx;
 };
 Instructions instructions();
@@ -16,7 +15,5 @@ Instructions instructions();
 std::unique_ptr<Convolution<float>> fp32_convolution(const FoldedLayer& layer);
 /// Needs AVX-512.
 std::unique_ptr<Convolution<Bf16>> bf16_convolution(const FoldedLayer& layer);
-/// Each input is scaled by its own peak.
-std::unique_ptr<Convolution<float>> int8_convolution(const FoldedLayer& layer);
 
 }  // namespace wrasse::steering

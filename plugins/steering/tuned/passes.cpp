@@ -113,14 +113,6 @@ void to_int16(std::span<const float> values, float scale, std::int16_t* out) {
     });
 }
 
-void to_int8(std::span<const float> values, float scale, std::uint8_t* out) {
-    convert_all(values, out, [scale](Floats some, std::uint8_t* to) HWY_ATTR {
-        const hn::Rebind<std::uint8_t, decltype(floats)> bytes;
-        const auto rounded = hn::NearestInt(hn::Mul(some, hn::Set(floats, scale)));
-        hn::StoreU(hn::DemoteTo(bytes, hn::And(rounded, hn::Set(words, 0xff))), bytes, to);
-    });
-}
-
 float largest_magnitude(std::span<const float> values) {
     Floats most = hn::Zero(floats);
     std::size_t at = 0;
@@ -157,7 +149,6 @@ HWY_EXPORT(average_fp32);
 HWY_EXPORT(average_bf16);
 HWY_EXPORT(to_bf16);
 HWY_EXPORT(to_int16);
-HWY_EXPORT(to_int8);
 HWY_EXPORT(largest_magnitude);
 HWY_EXPORT(largest_square);
 
@@ -176,9 +167,6 @@ void average(const Bf16* in, Extent extent, float* means) { HWY_DYNAMIC_DISPATCH
 void round_to_bf16(std::span<const float> values, Bf16* out) { HWY_DYNAMIC_DISPATCH(to_bf16)(values, out); }
 void quantise(std::span<const float> values, float scale, std::int16_t* out) {
     HWY_DYNAMIC_DISPATCH(to_int16)(values, scale, out);
-}
-void quantise(std::span<const float> values, float scale, std::uint8_t* out) {
-    HWY_DYNAMIC_DISPATCH(to_int8)(values, scale, out);
 }
 
 float peak(std::span<const float> values) {

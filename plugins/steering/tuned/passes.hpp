@@ -20,9 +20,8 @@ void average(const Bf16* in, Extent extent, float* means);
 /// To the nearest.
 void round_to_bf16(std::span<const float> values, Bf16* out);
 
-/// Rounds each value times `scale`, which must then be in range. Negative bytes are in two's complement.
+/// Rounds each value times `scale`, which must then be in range.
 void quantise(std::span<const float> values, float scale, std::int16_t* out);
-void quantise(std::span<const float> values, float scale, std::uint8_t* out);
 
 /// The largest magnitude, but never so small that dividing by it overflows.
 float peak(std::span<const float> values);

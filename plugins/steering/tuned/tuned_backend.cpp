@@ -19,9 +19,8 @@ std::unique_ptr<Backend> tuned_backend(const Model& model, Precision precision) 
     if (!available(precision))
         throw std::runtime_error{"bf16 needs a processor with AVX-512; choose another precision"};
     if (precision == Precision::bf16) return std::make_unique<TunedNetwork<Bf16>>(model, bf16_convolution);
-    return std::make_unique<TunedNetwork<float>>(model, precision == Precision::int16  ? fixed_point_convolution
-                                                        : precision == Precision::int8 ? int8_convolution
-                                                                                       : fp32_convolution);
+    return std::make_unique<TunedNetwork<float>>(
+        model, precision == Precision::int16 ? fixed_point_convolution : fp32_convolution);
 }
 
 }  // namespace wrasse::steering

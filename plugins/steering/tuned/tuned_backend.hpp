@@ -8,7 +8,11 @@
 namespace wrasse::steering {
 
 /// The numbers that convolutions multiply. int16 runs on kernels of our own, and the others on oneDNN.
-enum class Precision : std::uint8_t { fp32, bf16, int16, int8 };
+enum class Precision : std::uint8_t { fp32, bf16, int16 };
+
+inline constexpr std::array<std::string_view, 3> precision_names{"fp32", "bf16", "int16"};
+
+inline std::string_view name(Precision precision) { return precision_names.at(static_cast<std::size_t>(precision)); }
 
 /// Only bf16 can be lacking: it needs AVX-512.
 bool available(Precision precision);
