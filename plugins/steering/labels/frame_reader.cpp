@@ -6,6 +6,8 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace wrasse::steering {
 
 FrameReader::FrameReader() {
@@ -26,8 +28,18 @@ cv::Mat FrameReader::read(const FrameId& id) {
         while (source_ && *position_.frame <= wanted) image = next();
         if (source_) return image;
     }
-    open(id);
-    return next();
+    try {
+        open(id);
+        cv::Mat image = next();
+        if (!source_) throw std::runtime_error(fmt::format("frame {} of {} is damaged", wanted, id.file.string()));
+        if (!id.frame && !next().empty()) {
+            throw std::runtime_error(id.file.string() + " is a video: give the number of a frame, from 0");
+        }
+        return image;
+    } catch (const std::runtime_error& error) {
+        if (std::string_view{error.what()}.find("it ends before frame") != std::string_view::npos) return {};
+        throw;
+    }
 }
 
 void FrameReader::open(const FrameId& id) {
@@ -46,7 +58,11 @@ cv::Mat FrameReader::next() {
     const auto images = source->clear().produce(1).sent<Image>("image");
     if (images.empty()) return {};
     ++*position_.frame;
-    source_ = std::move(source);
+    // The node passes over a damaged frame, after which counting would give each label the wrong picture.
+    const auto tells_of_damage = [](const std::string& warning) {
+        return warning.starts_with("skipped corrupt frame");
+    };
+    if (std::ranges::none_of(source->warnings(), tells_of_damage)) source_ = std::move(source);
     return as_mat(images.front()).clone();
 }
 
