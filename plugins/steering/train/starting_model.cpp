@@ -1,0 +1,94 @@
+#include "train/starting_model.hpp"
+
+#include "train/random.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace wrasse::steering {
+namespace {
+
+constexpr double first_dropout_rate = 0.1;
+
+void set_dropout(Model& model, double rate) {
+    for (const Layer& layer : layers(model.architecture)) {
+        model.tensors.at(layer.dropout_logit()).values = {static_cast<float>(std::log(rate / (1 - rate)))};
+    }
+}
+
+Model random_model(int width, std::uint64_t seed) {
+    Model model{.architecture = {.width = width}};
+    for (const auto& [name, shape] : tensor_shapes(model.architecture)) {
+        const auto size = std::reduce(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies{});
+        model.tensors[name] = {shape, std::vector<float>(size)};
+    }
+    auto random = random_for(seed, Purpose::weights);
+    const auto draw = [&](const std::string& name, double deviation) {
+        std::normal_distribution<float> normal{0, static_cast<float>(deviation)};
+        for (float& value : model.tensors.at(name).values) value = normal(random);
+    };
+    for (const Layer& layer : layers(model.architecture)) {
+        // He and others, 2015.
+        draw(layer.convolution + ".weight", std::sqrt(2.0 / (layer.out.channels * layer.kernel * layer.kernel)));
+        // Each block begins near the identity, which learns faster (Goyal and others, 2017).
+        std::ranges::fill(model.tensors.at(layer.batch_norm + ".weight").values, layer.residual ? 0.1F : 1.0F);
+        std::ranges::fill(model.tensors.at(layer.batch_norm + ".running_var").values, 1.0F);
+    }
+    draw("yaw.weight", 0.01);
+    draw("pitch.weight", 0.01);
+    set_dropout(model, first_dropout_rate);
+    return model;
+}
+
+Model with_new_heads(Tensors backbone, const std::filesystem::path& path, std::uint64_t seed) {
+    const auto refusal = [&](const std::string& cause) {
+        return WrongCall{
+            fmt::format("cannot start from '{}': {}. It must be a steering model, or a ResNet-18 named as in "
+                        "torchvision, such as timm/resnet18.a1_in1k",
+                        path.string(), cause)};
+    };
+    const auto stem = backbone.find("conv1.weight");
+    if (stem == backbone.end() || stem->second.shape.size() != 4) throw refusal("it has no convolution 'conv1.weight'");
+    Model model = random_model(static_cast<int>(stem->second.shape[0]), seed);
+    for (auto& [name, tensor] : model.tensors) {
+        if (name.starts_with("yaw.") || name.starts_with("pitch.") || name.ends_with(".dropout_logit")) continue;
+        auto found = backbone.extract(name);
+        if (!found) throw refusal(fmt::format("it lacks the tensor '{}'", name));
+        if (found.mapped().shape != tensor.shape) {
+            throw refusal(fmt::format("'{}' is [{}], not [{}]", name, fmt::join(found.mapped().shape, ", "),
+                                      fmt::join(tensor.shape, ", ")));
+        }
+        tensor = std::move(found.mapped());
+    }
+    // A ResNet-34 has every tensor of a ResNet-18, and more.
+    for (const auto& [name, tensor] : backbone) {
+        if (name.starts_with("layer") && !name.ends_with(".num_batches_tracked")) {
+            throw refusal(fmt::format("it has a further tensor '{}'", name));
+        }
+    }
+    return model;
+}
+
+Model model_from(const std::filesystem::path& path, std::uint64_t seed) {
+    Tensors tensors = read_safetensors(path).tensors;
+    return tensors.contains("yaw.weight") ? load_model(path) : with_new_heads(std::move(tensors), path, seed);
+}
+
+}  // namespace
+
+Model starting_model(const Start& start, std::uint64_t seed) {
+    Model model = start.from.empty() ? random_model(start.width.value_or(Architecture{}.width), seed)
+                                     : model_from(start.from, seed);
+    if (start.width && start.width != model.architecture.width) {
+        throw WrongCall{fmt::format("'{}' has a width of {}, not {}; leave out --width or --from", start.from.string(),
+                                    model.architecture.width, *start.width)};
+    }
+    if (start.size) model.architecture = {model.architecture.width, start.size->width, start.size->height};
+    validate(model.architecture);
+    if (start.dropout) set_dropout(model, *start.dropout);
+    model.notes.clear();
+    return model;
+}
+
+}  // namespace wrasse::steering
