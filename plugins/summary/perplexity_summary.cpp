@@ -8,7 +8,7 @@
 namespace wrasse::summary {
 
 Surprise PerplexitySummary::observe(const View& view, const Model& model) {
-    if (!(view.perplexity > 0 && std::isfinite(view.perplexity))) {
+    if (!std::isfinite(view.perplexity) || view.perplexity <= 0) {
         throw std::runtime_error{"the topics' perplexity must be a finite number above 0"};
     }
     const double level = std::log(view.perplexity);

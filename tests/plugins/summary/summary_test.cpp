@@ -91,7 +91,7 @@ int outliers_kept(const char* type, int size, unsigned seed) {
     const auto is_outlier = [](int i) { return i % 26 == 20; };
     for (int i = 0; i < 208; ++i) {
         const double radius = is_outlier(i) ? 0.16 + 0.04 * uniform() : 0.045 + 0.01 * uniform();
-        const double angle = 2 * std::numbers::pi * (is_outlier(i) ? i / 26 / 8.0 : uniform());
+        const double angle = 2 * std::numbers::pi * (is_outlier(i) ? (i - 20) / 208.0 : uniform());
         const float x = radius * std::cos(angle), y = radius * std::sin(angle);
         node.feed("topics", Topics{.distribution = {0.25F + x, 0.25F - x, 0.25F + y, 0.25F - y}}, i * 1s);
     }
