@@ -5,5 +5,5 @@ wrasse_add_plugin(report
             nodes.cpp output.cpp page.cpp palette.cpp pictures.cpp plot.cpp run_sections.cpp series.cpp
             summary_folder.cpp topic_key.cpp
             vehicle/map.cpp vehicle/node.cpp vehicle/postures.cpp vehicle/sections.cpp vehicle/swim_log.cpp
-            vehicle/track.cpp
+            vehicle/track.cpp steering/node.cpp steering/prediction_log.cpp steering/sections.cpp
     LIBRARIES PkgConfig::TurboJpeg OpenCV::imgproc fmt::fmt nlohmann_json::nlohmann_json)

@@ -151,11 +151,11 @@ public:
 
     Section over_time() const {
         if (log_.frames < 2) return {};
-        TimePlot topics = plot(percentages());
+        TimePlot topics = plot(Scale::percentages());
         for (const std::size_t k : key_.palette().coloured()) topics.layer(log_.topics[k], key_.colour(k));
         if (key_.palette().has_grey()) topics.layer(grey_share(), css_colour(Palette::grey));
         TimePlot surprise = plot(surprise_scale()).guide(1).line(log_.q, "#b8480a");
-        TimePlot speed = plot(percentages()).line(log_.speed, "#0b5f8a");
+        TimePlot speed = plot(Scale::percentages()).line(log_.speed, "#0b5f8a");
         for (std::size_t i = 0; i < members_.size(); ++i) {
             for (TimePlot* each : {&topics, &surprise}) each->mark(members_[i].time, letter(i));
         }
@@ -214,8 +214,6 @@ private:
     }
 
     TimePlot plot(Scale scale) const { return {log_.first_time, log_.latest.time, std::move(scale)}; }
-
-    static Scale percentages() { return {.ticks = {{0, "0%"}, {0.5, "50%"}, {1, "100%"}}}; }
 
     Scale surprise_scale() const {
         Scale scale = Scale::holding(0, std::max(log_.q.whole().highest.value, 1.0));

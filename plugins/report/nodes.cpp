@@ -68,8 +68,7 @@ struct Exploration : Node {
             for (Section& section : sections)
                 section.title = *view + (section.title.empty() ? "" : ": " + section.title);
         }
-        for (Section& section : run_sections(run_record())) sections.push_back(std::move(section));
-        publish(run_folder(), node_path(), {*title, footage_name(log)}, sections);
+        publish(run_folder(), node_path(), {*title, footage_name(log)}, with_run_sections(sections, run_record()));
     }
 
     void save_summary() {

@@ -26,6 +26,7 @@ struct Scale {
 
     /// The smallest axis with round ticks that holds both values.
     static Scale holding(double low, double high);
+    static Scale percentages() { return {.ticks = {{0, "0%"}, {0.5, "50%"}, {1, "100%"}}}; }
 };
 
 /// Quantities against time. The drawing stretches to the page's width while its text keeps its size.

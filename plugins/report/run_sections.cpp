@@ -87,19 +87,20 @@ std::string warning_list(const std::vector<std::string>& warnings) {
 
 }  // namespace
 
-std::vector<Section> run_sections(std::string_view run_record) {
+std::vector<Section> with_run_sections(std::vector<Section> sections, std::string_view run_record) {
     const Json record = Json::parse(run_record);
     const std::vector<GraphNode> nodes = in_flow_order(record.value("nodes", Json::object()));
-    if (nodes.empty()) return {};
+    if (nodes.empty()) return sections;
     const std::vector<std::string> warnings = warnings_in(record);
     const auto seed = record.value("seed", std::uint64_t{0});
-    return {
-        {Place::alerts, "", alerts(record, nodes, warnings.size()) + simulation_notice(nodes, seed)},
+    sections.push_back({Place::alerts, "", alerts(record, nodes, warnings.size()) + simulation_notice(nodes, seed)});
+    sections.push_back(
         {Place::run, "How the software ran",
          fmt::format("<p>Each box is one step, with the mean time that it took and the messages that were dropped "
                      "before it could read them. Wrasse {} began this run at {}, on the {} clock with seed {}.</p>{}{}",
                      escape(record.value("wrasse", "")), escape(record.value("began", "")),
-                     escape(record.value("clock", "")), seed, draw_graph(nodes), warning_list(warnings))}};
+                     escape(record.value("clock", "")), seed, draw_graph(nodes), warning_list(warnings))});
+    return sections;
 }
 
 }  // namespace wrasse::report

@@ -63,6 +63,13 @@ svg.data * { vector-effect: non-scaling-stroke }
 .legend svg { width: 1.4rem; height: 1.4rem; fill: none; stroke-linecap: round }
 .postures svg { display: block; width: 100%; border-radius: 4px; background: var(--wash); font-size: 11px }
 
+.survey { width: 100%; max-width: 52rem; margin-bottom: .6rem; border-collapse: collapse }
+.survey td:last-child { color: var(--soft) }
+.steered { position: relative }
+.steered svg { position: absolute; inset: 0; width: 100%; height: 100% }
+.head { flex: 0 1 5.2rem }
+.head small { display: flex; justify-content: space-between }
+
 .topic { display: grid; grid-template-columns: 10.5rem 28rem minmax(0, 1fr); gap: .4rem 1rem; align-items: center;
          padding: .55rem 0; border-top: 1px solid var(--rule) }
 .topic figcaption { padding: .3rem 0 .3rem .6rem; border-left: .8rem solid }

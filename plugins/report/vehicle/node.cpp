@@ -55,10 +55,9 @@ struct VehicleReport : Node {
     }
 
     void stop() override {
-        std::vector sections =
+        const std::vector sections =
             vehicle_sections(*log, judgement, truth.connected() ? Evidence::truth : Evidence::sensors);
-        for (Section& section : run_sections(run_record())) sections.push_back(std::move(section));
-        publish(run_folder(), node_path(), {*title, ""}, sections);
+        publish(run_folder(), node_path(), {*title, ""}, with_run_sections(sections, run_record()));
     }
 
 private:

@@ -29,7 +29,7 @@ std::string swim_facts(const SwimLog& log, const Score& score, Evidence evidence
     }
     if (const std::size_t passed = score.hovered.size() + score.missed.size(); passed > 0) {
         html += fact(fmt::format("{} of {}", count_text(score.hovered.size()), count_text(passed)),
-                     "rare objects below it made it hover");
+                     "rare objects hovered over");
     }
     if (has_data(log.squared_depth_error)) {
         const double rms = std::sqrt(log.squared_depth_error.whole().mean().value);
@@ -55,9 +55,10 @@ std::string explained_map(const SwimLog& log, const Score& score, Evidence evide
         text += ", coloured by the speed asked for";
     }
     text += ". Heading 0 is to the right.";
+    if (!log.pauses.empty())
+        text += " Rings mark each time that it was told to slow down, by surprise or by its course.";
     if (log.pause_count > log.pauses.size()) {
-        text += fmt::format(" Only the longest {} of {} are marked.", log.pauses.size(),
-                            counted(log.pause_count, "slow-down"));
+        text += fmt::format(" Only the longest {} of {} are marked.", log.pauses.size(), count_text(log.pause_count));
     }
     if (score.hovered.size() + score.missed.size() > 0) {
         text +=

@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace wrasse::report {
 namespace {
 
 constexpr double degrees_a_radian = 180 / std::numbers::pi;
+/// Leaves out the stop with which every course ends.
+constexpr std::int64_t shortest_pause = 150'000'000;
 
 /// NaN, which a series leaves out, for a value that is missing or would wreck an axis.
 double credible(std::optional<double> value) { return value && std::abs(*value) < 1e8 ? *value : std::nan(""); }
@@ -60,12 +63,11 @@ void SwimLog::add_attitude(const Quaternion& q, const std::optional<Target>& tar
 
 void SwimLog::follow_pause(double v, const Point& place, double pace) {
     if (!lingers(pause_.has_value(), v)) return pause_.reset();
-    if (!pause_) {
-        pause_ = Pause{end, end, place, pace};
-        ++pause_count;
-    }
+    if (!pause_) pause_ = Pause{end, end, place, pace};
     pause_->end = end;
     if (pace < pause_->speed) pause_ = Pause{pause_->begin, end, place, pace};
+    if (end - pause_->begin < shortest_pause) return;
+    pause_count += std::exchange(last_counted_, pause_->begin) != pause_->begin;
     if (!pauses.empty() && pauses.back().begin == pause_->begin) pauses.pop_back();
     pauses.push_back(*pause_);
     if (pauses.size() > most_pauses) {

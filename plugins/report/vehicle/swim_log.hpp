@@ -61,7 +61,8 @@ private:
     void follow_pause(double v, const Point& place, double pace);
 
     double yaw_ = 0;
-    std::optional<Pause> pause_;  ///< The one under way.
+    std::optional<Pause> pause_;                ///< The one under way.
+    std::optional<std::int64_t> last_counted_;  ///< When that pause began.
 };
 
 }  // namespace wrasse::report

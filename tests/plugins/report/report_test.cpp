@@ -267,7 +267,7 @@ TEST(Labelling, FollowsTopicsThatHaveChangedPlaces) {
 }
 
 TEST(Graph, ShowsEachNodeAfterItsSendersWithLatencyAndDrops) {
-    const std::string html = run_sections(R"({"seed": 7, "clock": "live", "nodes": {
+    const std::string html = with_run_sections({}, R"({"seed": 7, "clock": "live", "nodes": {
         "explore/<words>": {"type": "b", "calls": 1200, "latency_ms": {"mean": 3.25, "p99": 9, "max": 12},
                             "in": {"image": {"from": "camera.image", "dropped": 5},
                                    "again": {"from": "explore/<words>.words", "dropped": 1}}},
