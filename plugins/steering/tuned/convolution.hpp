@@ -1,29 +1,15 @@
 /// Activations are laid out as rows x columns x channels, in float or Bf16.
 #pragma once
 
+#include "tuned/aligned.hpp"
 #include "tuned/folded_layer.hpp"
 
 #include <memory>
-#include <new>
 
 namespace wrasse::steering {
 
 /// The upper half of a float.
 enum class Bf16 : std::uint16_t {};
-
-/// Starts on a cache line, so that no vector straddles two.
-template <class T>
-struct LineAllocator {
-    using value_type = T;
-    static constexpr std::align_val_t line{64};
-
-    T* allocate(std::size_t count) { return static_cast<T*>(operator new(count * sizeof(T), line)); }
-    void deallocate(T* memory, std::size_t /*count*/) { operator delete(memory, line); }
-    bool operator==(const LineAllocator&) const = default;
-};
-
-template <class T>
-using Aligned = std::vector<T, LineAllocator<T>>;
 
 /// Bias, dropout, residual and ReLU in one step: max(sum * scale + shift + residual, floor).
 template <class T>

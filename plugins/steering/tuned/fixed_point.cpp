@@ -62,6 +62,9 @@ public:
             for (int y = 0; y < kernel_; ++y) std::copy_n(&layer.filter(to)[y * taps], taps, &filter[y * run_length_]);
             panels_.set(to / panel, to % panel, filter, static_cast<float>(kernel_), 1);
         }
+        for (int y = 0; y < kernel_; ++y) {
+            for (int tap = 0; tap < taps; tap += 2) pairs_.push_back(y * pitch_ + tap);
+        }
         for (int y = 0; y < out_.height; ++y) {
             for (int x = 0; x < out_.width; ++x) corners_.push_back(layer.stride * (y * pitch_ + x * in_.channels));
         }
@@ -77,8 +80,8 @@ public:
         for (int first = 0; first < pixels(out_); first += block) {
             const int count = std::min(block, pixels(out_) - first);
             for (int index = 0; index < out_.channels / panel; ++index) {
-                multiply({bordered_.data(), std::span{corners_}.subspan(first, count), kernel_, run_length_, pitch_,
-                          panels_.weights(index), panels_.steps(index)},
+                multiply({bordered_.data(), std::span{corners_}.subspan(first, count), pairs_, panels_.weights(index),
+                          panels_.steps(index)},
                          sums_.data());
                 finish_pixels(sums_.data(), first, count, {out_, index * panel, step, &epilogue, out});
             }
@@ -92,7 +95,7 @@ private:
     int kernel_, run_length_, pitch_;
     Panels panels_;
     Aligned<std::int16_t> bordered_;
-    std::vector<int> corners_;
+    std::vector<int> corners_, pairs_;
     Aligned<float> sums_ = Aligned<float>(block * panel);
 };
 
@@ -113,6 +116,7 @@ public:
           transformed_(positions * stride_),
           sums_(positions * block_ * panel) {
         for (int tile = 0; tile < block_; ++tile) rows_.push_back(tile * in_.channels);
+        for (int from = 0; from < in_.channels; from += 2) pairs_.push_back(from);
         for (int to = 0; to < out_.channels; ++to) pack(to, layer.filter(to));
     }
 
@@ -123,8 +127,8 @@ public:
             transform_tiles(in, in_, zeros_.data(), tiles, 1 / step, transformed_.data(), stride_);
             for (int channel = 0, index = 0; channel < out_.channels; channel += panel) {
                 for (int position = 0; position < positions; ++position, ++index) {
-                    multiply({&transformed_[position * stride_], std::span{rows_}.first(tiles.count), 1, in_.channels,
-                              0, panels_.weights(index), panels_.steps(index)},
+                    multiply({&transformed_[position * stride_], std::span{rows_}.first(tiles.count), pairs_,
+                              panels_.weights(index), panels_.steps(index)},
                              &sums_[position * tiles.count * panel]);
                 }
                 finish_tiles(sums_.data(), tiles, {out_, channel, step, &epilogue, out});
@@ -157,7 +161,7 @@ private:
     int tiles_, block_, stride_;
     Panels panels_;
     std::vector<float> zeros_;
-    std::vector<int> rows_;
+    std::vector<int> rows_, pairs_;
     Aligned<std::int16_t> transformed_;
     Aligned<float> sums_;
 };

@@ -36,51 +36,64 @@ HWY_INLINE Words pair_products(Words a, Words b) {
 #endif
 }
 
-/// `ahead` walks through the next product's weights, so that memory is kept busy at an even rate.
+/// Highway's x86 vectors are of int64 to the compiler. GCC would keep each total as both types, and spill half.
+using Total [[gnu::vector_size(sizeof(Words))]] = std::int32_t;
+
+/// Where multiply_all() has got to.
+struct Progress {
+    const int* rows;
+    float* sums;
+    const char* ahead;  ///< Walks through the next product's weights, so that memory is kept busy at an even rate
+    std::ptrdiff_t pace;
+};
+
 template <int count>
-HWY_NOINLINE void multiply_rows(const Product& product, const int* rows, const char* ahead, int pace, float* sums) {
-    Words totals[count][vectors];
-    const std::int16_t* starts[count];
-    for (int row = 0; row < count; ++row) {
-        starts[row] = product.activations + rows[row];
-        for (Words& total : totals[row]) total = hn::Zero(words);
-    }
-    const auto* weights = reinterpret_cast<const std::int32_t*>(product.weights);
-    std::ptrdiff_t at = 0;
-    for (int run = 0; run < product.runs; ++run, at += product.run_stride - product.run_length) {
-        for (const std::ptrdiff_t end = at + product.run_length; at != end; at += 2, weights += panel, ahead += pace) {
+void multiply_rows(const Product& product, int groups, Progress& progress) {
+    auto [rows, sums, ahead, pace] = progress;
+    const float* const steps = product.steps;
+    for (; groups > 0; --groups, rows += count, sums += count * panel) {
+        Total totals[count * vectors];
+        const std::int16_t* starts[count];
+        for (int row = 0; row < count; ++row) starts[row] = product.activations + rows[row];
+#pragma GCC unroll 24
+        for (int i = 0; i < count * vectors; ++i) totals[i] = Total{};
+        const auto* weights = reinterpret_cast<const std::int32_t*>(product.weights);
+        const int* pair = product.pairs.data();
+        const int* const end = pair + product.pairs.size();
+        do {
             __builtin_prefetch(ahead, 0, 2);
-            for (int row = 0; row < count; ++row) {
-                std::int32_t pair = 0;
-                std::memcpy(&pair, starts[row] + at, sizeof pair);
-                for (int v = 0; v < vectors; ++v) {
-                    const Words products = pair_products(hn::Set(words, pair), hn::Load(words, weights + v * lanes));
-                    totals[row][v] = hn::Add(totals[row][v], products);
-                }
+#pragma GCC unroll 24
+            for (int i = 0; i < count * vectors; ++i) {
+                float both = 0;
+                std::memcpy(&both, starts[i / vectors] + *pair, sizeof both);
+                const Words products = pair_products(hn::BitCast(words, hn::Set(floats, both)),
+                                                     hn::Load(words, weights + i % vectors * lanes));
+                totals[i] += __builtin_bit_cast(Total, products);
             }
+            weights += panel;
+            ahead += pace;
+        } while (++pair != end);
+#pragma GCC unroll 24
+        for (int i = 0; i < count * vectors; ++i) {
+            const Floats step = hn::LoadU(floats, steps + i % vectors * lanes);
+            hn::Store(hn::Mul(hn::ConvertTo(floats, __builtin_bit_cast(Words, totals[i])), step), floats,
+                      sums + i * lanes);
         }
     }
-    for (int row = 0; row < count; ++row) {
-        for (int v = 0; v < vectors; ++v) {
-            const Floats step = hn::LoadU(floats, product.steps + v * lanes);
-            hn::Store(hn::Mul(hn::ConvertTo(floats, totals[row][v]), step), floats, sums + row * panel + v * lanes);
-        }
-    }
+    progress = {rows, sums, ahead, pace};
 }
 
 void multiply_all(const Product& product, float* sums) {
     static constexpr std::array<decltype(&multiply_rows<1>), rows_at_once> kernels{
         multiply_rows<1>, multiply_rows<2>, multiply_rows<3>, multiply_rows<4>, multiply_rows<5>, multiply_rows<6>};
-    const int rows = static_cast<int>(product.rows.size());
-    const int pairs = product.runs * product.run_length / 2;
+    const auto rows = static_cast<int>(product.rows.size());
     const int groups = (rows + rows_at_once - 1) / rows_at_once;
-    const int pace = (panel * 4 + groups - 1) / groups;
-    const auto* ahead = reinterpret_cast<const char*>(product.weights + pairs * panel * 2);
-    for (int group = 0, row = 0; group < groups; ++group, ahead += pace * pairs) {
-        const int count = (rows - row) / (groups - group);
-        kernels[count - 1](product, &product.rows[row], ahead, pace, sums + row * panel);
-        row += count;
-    }
+    const std::int16_t* next = product.weights + product.pairs.size() * panel * 2;
+    Progress progress{product.rows.data(), sums, reinterpret_cast<const char*>(next),
+                      (panel * 4 + groups - 1) / groups};
+    // As even as can be, because a group of few rows waits on its loads.
+    if (rows % groups > 0) kernels[rows / groups](product, rows % groups, progress);
+    kernels[rows / groups - 1](product, groups - rows % groups, progress);
 }
 
 /// The epilogue of one vector of channels.

@@ -11,10 +11,8 @@ inline constexpr int rows_at_once = 6;
 /// The product of some rows of activations with one panel of weights.
 struct Product {
     const std::int16_t* activations;
-    std::span<const int> rows;  ///< Where each starts within `activations`
-    int runs;                   ///< A row is this many runs of adjacent values
-    int run_length;             ///< Even
-    int run_stride;
+    std::span<const int> rows;    ///< Where each starts within `activations`
+    std::span<const int> pairs;   ///< Where each pair of adjacent values lies within a row
     const std::int16_t* weights;  ///< Pair of values x `panel` x 2, with the next product's straight after
     const float* steps;           ///< What one unit of each channel's sum is worth
 };

@@ -3,7 +3,10 @@
 #include "tuned/onednn_version.hpp"
 #include "tuned/passes.hpp"
 
-#include <utility>
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <functional>
 
 // Of libgomp, which oneDNN is linked to whichever compiler builds us.
 extern "C" int omp_get_max_threads();
@@ -86,14 +89,33 @@ Instructions instructions() {
     return {.avx512 = has(dnnl::cpu_isa::avx512_core), .amx = has(dnnl::cpu_isa::avx512_core_amx)};
 }
 
+std::vector<Bf16> bf16_weights(const FoldedLayer& layer) {
+    std::vector<Bf16> rounded(layer.weights.size());
+    std::vector<int> taps(static_cast<std::size_t>(layer.kernel) * layer.kernel);
+    const int count = static_cast<int>(taps.size());
+    for (int to = 0; to < layer.out.channels; ++to) {
+        for (int from = 0; from < layer.in.channels; ++from) {
+            for (int tap = 0; tap < count; ++tap) taps[tap] = (to * count + tap) * layer.in.channels + from;
+            // Each error is carried to the next smaller tap, which has finer steps.
+            std::ranges::sort(taps, std::greater{}, [&](int at) { return std::abs(layer.weights[at]); });
+            float carried = 0;
+            for (const int at : taps) {
+                const float wanted = layer.weights[at] + carried;
+                const std::uint32_t bits = (std::bit_cast<std::uint32_t>(wanted) + 0x8000) >> 16;
+                rounded[at] = static_cast<Bf16>(bits);
+                carried = wanted - std::bit_cast<float>(bits << 16);
+            }
+        }
+    }
+    return rounded;
+}
+
 std::unique_ptr<Convolution<float>> fp32_convolution(const FoldedLayer& layer) {
     return std::make_unique<OneDnnConvolution<float>>(layer, Type::f32, layer.weights);
 }
 
 std::unique_ptr<Convolution<Bf16>> bf16_convolution(const FoldedLayer& layer) {
-    std::vector<Bf16> weights(layer.weights.size());
-    round_to_bf16(layer.weights, weights.data());
-    return std::make_unique<OneDnnConvolution<Bf16>>(layer, Type::bf16, std::move(weights));
+    return std::make_unique<OneDnnConvolution<Bf16>>(layer, Type::bf16, bf16_weights(layer));
 }
 
 }  // namespace wrasse::steering

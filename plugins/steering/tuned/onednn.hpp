@@ -12,6 +12,10 @@ struct Instructions {
 };
 Instructions instructions();
 
+/// Rounds so that the errors of a kernel's taps cancel. Neighbouring pixels are alike, so that halves the logits'
+/// error.
+std::vector<Bf16> bf16_weights(const FoldedLayer& layer);
+
 std::unique_ptr<Convolution<float>> fp32_convolution(const FoldedLayer& layer);
 /// Needs AVX-512.
 std::unique_ptr<Convolution<Bf16>> bf16_convolution(const FoldedLayer& layer);
