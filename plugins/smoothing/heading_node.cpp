@@ -18,14 +18,15 @@ struct HeadingNode : Node {
     static constexpr Time period = 40ms;
     /// Below this v, pitch has too little hold on the water to keep a vehicle from sinking.
     static constexpr double gliding_speed = 0.5;
-    /// A slow vehicle takes the depth of the point this many metres along its aim.
-    static constexpr double lead = 0.6;
+    /// The depth to hold is that of a point this many metres along the aim: at rest, and at v = 1.
+    static constexpr double least_lead = 0.6;
+    static constexpr double most_lead = 0.9;
 
     Input<Imu> imu{this, "imu", "The vehicle's attitude"};
     Input<Manoeuvre> manoeuvre{this, "manoeuvre", "The classes to act on, with the image's time"};
     Latest<Depth> depth{this, "depth", 500ms, "The pressure gauge's depth"};
     Latest<Speed> wanted{this, "speed", 1s, "The speed to swim at; without it, `v`", optional};
-    Output<Target> target{this, "target", "The heading and pitch to hold; when slow or stopped, the heading and depth"};
+    Output<Target> target{this, "target", "The heading, and the depth or pitch, to hold, at 25 Hz"};
     Output<Speed> speed{this, "speed", "The speed to swim at; 0 without a fresh, sound prediction"};
 
     Param<double> v{this,      "v", 1.0, between(0, 1), "Fraction of cruising speed, when `speed` is not connected",
@@ -38,6 +39,8 @@ struct HeadingNode : Node {
     Param<double> view_height{this, "view_height_deg", 91.0, between(10, 170), "The same from top to bottom"};
     Param<double> max_climb{this, "max_climb_deg", 35.0, between(0, 60), "The steepest pitch up", adjustable};
     Param<double> max_dive{this, "max_dive_deg", 20.0, between(0, 60), "The steepest pitch down", adjustable};
+    Param<bool> hold_depth{this, "hold_depth", true,
+                           "Climb by a target depth, which resists surge; if false, by pitch alone"};
     Param<double> shallowest{this, "shallowest_m", 0.3, at_least(0), "The vehicle climbs no higher", adjustable};
     Param<double> max_age{this, "max_age_s", 0.6, between(0.05, 5), "The vehicle stops when its last image is older"};
     Param<Path> calibration{this, "calibration", Path{},
@@ -126,11 +129,11 @@ private:
         under_way = true;
         refuge.reset();
         const double elevation = std::clamp(chosen.aim.elevation, -*max_dive * degree, *max_climb * degree);
-        const double depth_ahead = chosen.depth - lead * std::sin(elevation);
+        const double depth_ahead = chosen.depth - std::lerp(least_lead, most_lead, forward) * std::sin(elevation);
         target.send({.pitch = -elevation,
                      .heading = chosen.aim.heading,
                      .depth = std::max(depth_ahead, *shallowest),
-                     .hold_depth = forward < gliding_speed || depth_ahead < *shallowest});
+                     .hold_depth = *hold_depth || forward < gliding_speed || depth_ahead < *shallowest});
         speed.send({forward});
     }
 
