@@ -50,7 +50,7 @@ WRASSE_NODE(TeacherNode, "sim.teacher", "Shares the steering among the expert, a
 struct CollectorNode : Node {
     Matched<Image> image{this, "image", "The forward camera's images"};
     Matched<Steering> label{this, "label", "The expert's choice for each"};
-    Matched<Odometry> truth{this, "truth", "The true pose, to leave out frames from inside the reef"};
+    Latest<Odometry> truth{this, "truth", 100ms, "The true pose, to leave out frames from inside the reef"};
 
     std::shared_ptr<Reef> reef;
     std::optional<Collector> collector;
@@ -61,7 +61,7 @@ struct CollectorNode : Node {
     }
 
     void process() override {
-        if (!touches(*reef, Placing::of(truth->pose.pose))) collector->add(*image, *label);
+        if (truth && !touches(*reef, Placing::of(truth->pose.pose))) collector->add(*image, *label);
     }
 
     void stop() override { metric("frames", static_cast<double>(collector->count())); }

@@ -22,7 +22,7 @@ Steering Teacher::steer(double time, const Steering& expert, const Steering* lea
     if (climb == straight_ahead) return expert;
 
     Steering steering = spell_ == Spell::learner && learner != nullptr ? *learner : expert;
-    if (spell_ == Spell::wrong_yaw) steering.yaw = certainly(error_);
+    if (spell_ == Spell::wrong_yaw) steering.yaw = certainly(error_ * likeliest(expert.yaw));
     if (spell_ == Spell::wrong_pitch) steering.pitch = certainly(climb + error_);
     return steering;
 }
@@ -33,11 +33,11 @@ void Teacher::begin_spell(double time) {
         spell_ = dice_.chance(settings_.learner_share) ? Spell::learner : Spell::expert;
     } else if (dice_.chance(0.5F)) {
         spell_ = Spell::wrong_yaw;
-        error_ = std::array{-2, -1, 0, 0, 0, 1, 2}[dice_.below(7)];
-        spell_end_ += 1;
+        error_ = dice_.chance(0.5F) ? 0 : -1;
+        spell_end_ += dice_.between(1, 6);
     } else {
         spell_ = Spell::wrong_pitch;
-        error_ = std::array{-2, -2, -1, -1, 2, 3}[dice_.below(6)];
+        error_ = std::array{-2, -2, -1, -1, -1, 2, 3}[dice_.below(7)];
     }
 }
 

@@ -6,13 +6,13 @@
 
 namespace wrasse::sim {
 
-/// Decides who steers while frames are collected. In spells of a second or two it is the expert, the learner, or a
+/// Decides who steers while frames are collected. In spells of a few seconds it is the expert, the learner, or a
 /// blunder made on purpose, from which the frames that follow show the way back.
 class Teacher {
 public:
     struct Settings {
         double learner_share = 0.8;  ///< Of the spells that are not blunders
-        double blunder_share = 0.2;
+        double blunder_share = 0.3;
     };
 
     Teacher(std::uint64_t seed, const Settings& settings) : dice_{seed}, settings_{settings} {}
@@ -28,7 +28,7 @@ private:
     Dice dice_;
     Settings settings_;
     Spell spell_ = Spell::expert;
-    int error_ = 0;  ///< The class of a wrong yaw, or what a wrong pitch adds to the expert's
+    int error_ = 0;  ///< What multiplies the expert's yaw class, or is added to its pitch class
     double spell_end_ = 0;
 };
 
