@@ -1,0 +1,124 @@
+#include "expert/expert.hpp"
+
+#include "../sim_reef/poses.hpp"
+#include "expert/teacher.hpp"
+#include "support/files.hpp"
+
+#include <wrasse/harness.hpp>
+#include <wrasse/messages/image.hpp>
+
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+namespace wrasse::sim {
+namespace {
+
+/// Level, at `height` over even coral.
+Prospect over_coral(float height = 0.28F) {
+    Prospect prospect{.solids = {}, .coral = {1, 1, 1, 1, 1, 1, 1}, .depth = 4};
+    for (int x = 3; x < 30; ++x) {
+        for (int y = -x; y <= x; ++y) prospect.solids.emplace_back(0.1F * x, 0.1F * y, -height);
+    }
+    return prospect;
+}
+
+Prospect with_pillar(vec2 place) {
+    Prospect prospect = over_coral();
+    for (int z = -2; z < 8; ++z) prospect.solids.emplace_back(place, 0.1F * z);
+    return prospect;
+}
+
+int yaw_for(const Prospect& prospect) { return likeliest(expert_steering(prospect).yaw); }
+int pitch_for(const Prospect& prospect) { return likeliest(expert_steering(prospect).pitch); }
+
+TEST(Expert, KeepsItsHeightOverEvenCoral) {
+    EXPECT_EQ(yaw_for(over_coral()), 0);
+    EXPECT_EQ(pitch_for(over_coral()), 0);
+    EXPECT_GT(pitch_for(over_coral(0.15F)), 0);
+    EXPECT_LT(pitch_for(over_coral(0.5F)), 0);
+}
+
+TEST(Expert, TurnsFromAnObstacleAndHardestWhenItIsClose) {
+    EXPECT_LT(yaw_for(with_pillar({2, 0.4F})), 0);
+    EXPECT_EQ(yaw_for(with_pillar({0.8F, -0.1F})), 3);
+    EXPECT_EQ(pitch_for(with_pillar({0.8F, -0.1F})), 3);
+    EXPECT_EQ(yaw_for(with_pillar({2, 1.5F})), 0);
+}
+
+TEST(Expert, IsTornByAnObstacleDeadAhead) {
+    const Steering steering = expert_steering(with_pillar({1.5F, 0}));
+    EXPECT_GT(steering.yaw.front(), 0.45);
+    EXPECT_GT(steering.yaw.back(), 0.45);
+    EXPECT_NEAR(steering.yaw_uncertainty, std::log(2) / std::log(7), 0.05);
+}
+
+TEST(Expert, MakesForCoralAndTurnsBackFromSand) {
+    Prospect prospect = over_coral();
+    prospect.coral = {0, 0, 0.1F, 0.3F, 0.7F, 1, 1};
+    EXPECT_EQ(yaw_for(prospect), 2);
+    prospect.coral = {};
+    EXPECT_EQ(std::abs(yaw_for(prospect)), 3);
+}
+
+TEST(Expert, DivesFromTheSurface) {
+    Prospect prospect = over_coral();
+    prospect.depth = 0.5;
+    EXPECT_EQ(pitch_for(prospect), -3);
+}
+
+TEST(Expert, KeepsFurtherFromSandThanFromCoral) {
+    Reef reef{1};
+    const dvec2 place = bare_sand(reef);
+    const auto at_height = [&](double height) {
+        return prospect_from(reef, level({place, top_at(reef, place) + height}));
+    };
+    EXPECT_GE(pitch_for(at_height(0.35)), 2);
+    EXPECT_LE(pitch_for(at_height(1.2)), -2);
+    EXPECT_LT(std::ranges::min(at_height(1).coral), 0.3);
+}
+
+RC_GTEST_PROP(Expert, FavoursNeitherSide, (const std::vector<std::array<std::int8_t, 3>>& points, std::uint64_t seed)) {
+    Prospect prospect = over_coral();
+    for (const auto& [x, y, z] : points) prospect.solids.emplace_back(2 + x / 80.0F, y / 64.0F, z / 256.0F);
+    for (Dice dice{seed}; float& coral : prospect.coral) coral = dice.between(0, 1);
+    const Steering plain = expert_steering(prospect);
+
+    for (vec3& point : prospect.solids) point.y = -point.y;
+    std::ranges::reverse(prospect.coral);
+    const Steering mirrored = expert_steering(prospect);
+    RC_ASSERT(mirrored.pitch == plain.pitch);
+    for (int i = 0; i < steering_classes; ++i) RC_ASSERT(std::abs(mirrored.yaw[i] - plain.yaw[6 - i]) < 1e-4);
+}
+
+TEST(Teacher, SharesTheSteeringAndTakesOverInDanger) {
+    const Steering expert{.yaw = {0, 0, 0, 0, 1, 0, 0}, .pitch = {0, 0, 0, 1, 0, 0, 0}};
+    const Steering learner{.yaw = {1, 0, 0, 0, 0, 0, 0}, .pitch = expert.pitch};
+    const Steering alarm{.yaw = expert.yaw, .pitch = {0, 0, 0, 0, 0, 0, 1}};
+    Teacher careful{1, {.learner_share = 0.8, .blunder_share = 0}};
+    Teacher careless{1, {.learner_share = 0.8, .blunder_share = 1}};
+    int by_learner = 0;
+    for (int second = 0; second < 2000; ++second) {
+        by_learner += careful.steer(second, expert, &learner).yaw == learner.yaw ? 1 : 0;
+        EXPECT_EQ(careful.steer(second, expert, nullptr).yaw, expert.yaw);
+        const Steering blunder = careless.steer(second, expert, &learner);
+        EXPECT_NE(blunder.yaw == expert.yaw, blunder.pitch == expert.pitch);
+        EXPECT_EQ(careless.steer(second, alarm, &learner).yaw, alarm.yaw);
+    }
+    EXPECT_NEAR(by_learner, 1600, 100);
+}
+
+TEST(Collector, SavesFramesWithLabelsExceptFromInsideTheReef) {
+    Harness collector{"sim.collector"};
+    const std::vector<std::uint8_t> padded_bgr{'b', 'g', 'r', '-', 'B', 'G', 'R', '-'};
+    const Image image{.height = 2, .width = 1, .encoding = "bgr8", .step = 4, .data = Array<std::uint8_t>{padded_bgr}};
+    const Steering label{.yaw = {0, 1, 0, 0, 0, 0, 0}, .pitch = {0, 0, 0, 0, 1, 0, 0}};
+    for (const double z : {-20.0, -2.0})
+        collector.put("truth", swimming({0, 0, z})).put("label", label).feed("image", image);
+
+    EXPECT_EQ(testing::read_file(collector.folder() / "labels.csv"),
+              "file,frame,yaw,pitch,version,labeller\nframes/000000.ppm,,-2,1,1,simulator\n");
+    EXPECT_EQ(testing::read_file(collector.folder() / "frames/000000.ppm"), "P6\n1 2\n255\nrgbRGB");
+}
+
+}  // namespace
+}  // namespace wrasse::sim
