@@ -53,7 +53,8 @@ public:
         convolution_ = dnnl::convolution_forward{plan};
 
         dnnl::memory plain{{filters, type, Layout::ohwi}, engine_, weights.data()};
-        dnnl::memory packed{plan.weights_desc(), engine_};
+        packed_.resize(plan.weights_desc().get_size());
+        dnnl::memory packed{plan.weights_desc(), engine_, packed_.data()};
         dnnl::reorder{plain, packed}.execute(stream_, plain, packed);
         stream_.wait();
         arguments_ = {{DNNL_ARG_SRC, {plan.src_desc(), engine_, nullptr}},
@@ -73,6 +74,7 @@ public:
 
 private:
     Extent out_;
+    Aligned<std::byte> packed_;
     dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
     dnnl::stream stream_{engine_};
     dnnl::convolution_forward convolution_;
