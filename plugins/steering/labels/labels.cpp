@@ -111,12 +111,12 @@ std::int64_t number_in(const Header& header, const Cells& row, Column column, st
 }
 
 Label parse_row(const Header& header, const Cells& row, const fs::path& folder) {
+    for (std::size_t i = header.names.size(); i < row.size(); ++i) {
+        if (!row[i].empty()) throw BadRow{fmt::format("'{}' stands past the last column of the header", row[i])};
+    }
     if (const auto version = header.cell(row, version_column);
         !version.empty() && whole_number(version) != labels_version) {
         throw BadRow{fmt::format("its version is '{}', and this Wrasse reads version {}", version, labels_version)};
-    }
-    for (std::size_t i = header.names.size(); i < row.size(); ++i) {
-        if (!row[i].empty()) throw BadRow{fmt::format("'{}' stands past the last column of the header", row[i])};
     }
     if (row.size() <= std::max(*header.find(yaw_column), *header.find(pitch_column))) {
         throw BadRow{"the row ends before its yaw and pitch"};

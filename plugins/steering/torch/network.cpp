@@ -16,6 +16,17 @@
 #include <mutex>
 
 namespace wrasse::steering {
+namespace {
+
+at::Tensor convolve(const Layer& layer, const at::Tensor& input, const at::Tensor& weight) {
+    // oneDNN 2.6 overruns a buffer in the gradient of a strided 1 x 1 convolution whose channels do not fill a vector.
+    if (layer.kernel == 1 && layer.in.channels % 16 != 0 && weight.requires_grad()) {
+        return at::conv2d(at::max_pool2d(input, 1, layer.stride), weight);
+    }
+    return at::conv2d(input, weight, {}, layer.stride, layer.kernel / 2);
+}
+
+}  // namespace
 
 at::Tensor forward(const std::vector<Layer>& layers, const Weights& weights, const at::Tensor& images,
                    const at::Tensor& masks, Statistics statistics) {
@@ -28,7 +39,7 @@ at::Tensor forward(const std::vector<Layer>& layers, const Weights& weights, con
     for (const Layer& layer : layers) {
         const auto norm = [&](const char* part) { return weights.at(layer.batch_norm + part); };
         const at::Tensor& input = layer.input == Layer::image ? images : outputs[layer.input];
-        at::Tensor x = at::conv2d(input, weights.at(layer.convolution + ".weight"), {}, layer.stride, layer.kernel / 2);
+        at::Tensor x = convolve(layer, input, weights.at(layer.convolution + ".weight"));
         x = at::batch_norm(x, norm(".weight"), norm(".bias"), norm(".running_mean"), norm(".running_var"),
                            statistics == Statistics::batch, /*momentum=*/1, batch_norm_epsilon, /*cudnn_enabled=*/true);
         // The mask and the ReLU keep the order of values, so pooling may come first and spare them three quarters.

@@ -78,7 +78,7 @@ std::string score_table(const Findings& found) {
     return fmt::format(
         "<h2>Validation</h2><p>On {} held-out frames, with dropout on and the mean of {} samples. A network has "
         "learned "
-        "something only where it beats an answer that ignores the image.</p><table class=\"lined\"><tr><td><th>Right"
+        "something only where it beats an answer that ignores the image.</p><table class=\"lined\"><tr><td><th>Accuracy"
         "<th>Commonest class<th>Within one class<th>Best fixed answer<th>Cross-entropy<th>Calibration "
         "error{}{}</table>\n",
         found.validation.yaw.frames(), found.samples, row("Yaw", found.validation.yaw),
@@ -120,7 +120,7 @@ std::string confusions(const Scores& scores) {
 
 std::string calibration(const Scores& scores) {
     const auto chart = [](std::string_view title, const HeadScore& head, const char* colour) {
-        Trace right{"right", colour}, frames{"share of all frames", "#9fb1b9"};
+        Trace right{"accuracy", colour}, frames{"share of all frames", "#9fb1b9"};
         for (const HeadScore::Bin& bin : head.bins()) {
             if (bin.frames == 0) continue;
             right.points.push_back({100 * bin.confidence / bin.frames, 100.0 * bin.right / bin.frames});

@@ -52,7 +52,8 @@ std::shared_ptr<DIR> claim_folder(const fs::path& out, bool resume) {
     if (flock(dirfd(opened), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         throw WrongCall{fmt::format("another run is training in {}; stop it, or give --out a new name", out.string())};
     }
-    const bool has_results = fs::exists(out / "model.safetensors") || fs::exists(out / "report.html");
+    const bool has_results =
+        fs::exists(out / "model.safetensors") || fs::exists(out / "report.html") || fs::exists(out / "metrics.json");
     if (resume ? has_results && !fs::exists(out / checkpoint_name) : !fs::is_empty(out)) {
         throw WrongCall{out.string() + (resume ? " has results but no checkpoint; give --out a new name"
                                                : " is not empty; add --resume, or give --out a new name")};
@@ -181,7 +182,7 @@ private:
         for (const auto& [name, head] : {std::pair{"Yaw", scores.yaw}, std::pair{"Pitch", scores.pitch}}) {
             if (head.frames() == 0) continue;
             fmt::print(
-                "{}: {:.1f}% right (commonest class {:.1f}%), {:.1f}% within one class (best fixed answer {:.1f}%)\n",
+                "{}: {:.1f}% correct (commonest class {:.1f}%), {:.1f}% within one class (best fixed answer {:.1f}%)\n",
                 name, 100 * head.accuracy(), 100 * head.constant_accuracy(), 100 * head.accuracy(1),
                 100 * head.constant_accuracy(1));
         }
