@@ -2,6 +2,7 @@
 if(WRASSE_ONLY_PLUGINS)
     return()
 endif()
+pkg_check_modules(AvFormat REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil)
 pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 
@@ -13,6 +14,6 @@ foreach(name page.html page.js)
 endforeach()
 
 wrasse_add_tool(label SOURCES frames.cpp main.cpp server.cpp worklist.cpp
-    LIBRARIES steering_labels steering_tuned CLI11::CLI11 OpenCV::imgproc PkgConfig::Httplib PkgConfig::TurboJpeg
-              nlohmann_json::nlohmann_json)
+    LIBRARIES steering_labels steering_tuned CLI11::CLI11 OpenCV::imgproc PkgConfig::AvFormat PkgConfig::Httplib
+              PkgConfig::TurboJpeg nlohmann_json::nlohmann_json)
 target_include_directories(wrasse-label PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

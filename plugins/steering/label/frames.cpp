@@ -1,11 +1,14 @@
 #include "frames.hpp"
 
 #include <fmt/core.h>
+extern "C" {
+#include <libavformat/avformat.h>
+#include <libavutil/opt.h>
+}
 
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <utility>
 
 namespace wrasse::steering {
 namespace {
@@ -33,27 +36,42 @@ std::vector<FrameId> images_in(const fs::path& folder, std::uint32_t stride) {
     return frames;
 }
 
-/// A container's own count may be missing or wrong, so the end is found by reading, in a few dozen seeks.
+/// Counts packets, which is quick. The count in a file's header may be missing, or wrong if it was cut short.
+std::uint32_t most_frames_in(const fs::path& video) {
+    av_log_set_level(AV_LOG_QUIET);
+    AVFormatContext* opened = avformat_alloc_context();
+    av_opt_set(opened, "protocol_whitelist", "file", 0);
+    const int status = avformat_open_input(&opened, video.c_str(), nullptr, nullptr);
+    const auto close = [](AVFormatContext* each) { avformat_close_input(&each); };
+    const std::unique_ptr<AVFormatContext, decltype(close)> input{opened};
+    if (status < 0 || avformat_find_stream_info(opened, nullptr) < 0) {
+        throw std::runtime_error{fmt::format("cannot read {} as a video", video.string())};
+    }
+    const int stream = av_find_best_stream(opened, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+    std::uint32_t count = 0;
+    for (AVPacket packet{}; av_read_frame(opened, &packet) >= 0; av_packet_unref(&packet)) {
+        count += packet.stream_index == stream && (packet.flags & AV_PKT_FLAG_DISCARD) == 0;
+    }
+    return count;
+}
+
 std::vector<FrameId> frames_in(const fs::path& video, std::uint32_t stride, FrameReader& reader) {
-    const FrameId first = canonical_frame({video, 0});
-    if (reader.read(first).empty()) return {};
-    const auto exists = [&](std::uint64_t step) {
-        if (step * stride > UINT32_MAX) return false;
+    const fs::path file = canonical_frame({video}).file;
+    const std::uint32_t most = most_frames_in(file);
+    std::vector<FrameId> frames;
+    for (std::uint64_t frame = 0; frame < most; frame += stride) frames.push_back({file, frame});
+
+    const auto is_past_the_end = [&](const FrameId& id) {
         try {
-            return !reader.read({first.file, step * stride}).empty();
+            return reader.read(id).empty();
         } catch (const std::runtime_error&) {
-            return false;
+            return false;  // It is damaged, as the page will say.
         }
     };
-    std::uint64_t present = 0;
-    std::uint64_t absent = 1;
-    while (exists(absent)) present = std::exchange(absent, 2 * absent);
-    while (absent - present > 1) {
-        const std::uint64_t middle = (present + absent) / 2;
-        (exists(middle) ? present : absent) = middle;
+    // Some videos have more packets than frames, as when each holds one field.
+    if (!frames.empty() && is_past_the_end(frames.back())) {
+        frames.erase(std::ranges::find_if(frames, is_past_the_end), frames.end());
     }
-    std::vector frames(absent, first);
-    for (std::uint32_t step = 0; step < absent; ++step) frames[step].frame = step * stride;
     return frames;
 }
 

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include <future>
 #include <mutex>
 #include <random>
 
@@ -63,6 +64,31 @@ std::string screen_jpeg(cv::Mat image) {
     return jpeg;
 }
 
+/// Decodes the next frame while a person looks at this one, since finding a frame in a video can take seconds.
+class Projector {
+public:
+    explicit Projector(FrameReader& reader) : reader_(reader) {}
+
+    std::string jpeg(const FrameId& id, const Worklist::Item* following) {
+        if (!slide_.valid() || id != loaded_) load(id);
+        std::future<std::string> shown = std::move(slide_);
+        shown.wait();
+        if (following != nullptr) load(following->id);
+        return shown.get();
+    }
+
+private:
+    void load(const FrameId& id) {
+        if (slide_.valid()) slide_.wait();  // The reader serves one thread at a time.
+        loaded_ = id;
+        slide_ = std::async(std::launch::async, [this, id] { return screen_jpeg(pixels_of(id, reader_)); });
+    }
+
+    FrameReader& reader_;
+    FrameId loaded_;
+    std::future<std::string> slide_;
+};
+
 int class_in(const Request& request, const char* name) {
     for (int each = -3; each <= 3; ++each) {
         if (request.get_param_value(name) == std::to_string(each)) return each;
@@ -74,7 +100,7 @@ int class_in(const Request& request, const char* name) {
 /// or a page left from an earlier sitting cannot label a frame that nobody saw.
 class Desk {
 public:
-    Desk(Worklist& worklist, FrameReader& reader) : worklist_(worklist), reader_(reader) {}
+    Desk(Worklist& worklist, FrameReader& reader) : worklist_(worklist), projector_(reader) {}
 
     void state(const Request& /*request*/, Response& response) {
         nlohmann::json json{{"step", std::to_string(step_)},
@@ -94,7 +120,7 @@ public:
         check_step(request);
         const Worklist::Item* item = worklist_.current();
         if (item == nullptr) throw Refusal{404, "no frame is left"};
-        response.set_content(screen_jpeg(pixels_of(item->id, reader_)), "image/jpeg");
+        response.set_content(projector_.jpeg(item->id, worklist_.following()), "image/jpeg");
     }
 
     void change(const Request& request, Response& response) {
@@ -132,7 +158,7 @@ private:
     }
 
     Worklist& worklist_;
-    FrameReader& reader_;
+    Projector projector_;
     std::mutex mutex_;
     std::uint64_t step_ = std::uint64_t{std::random_device{}()} << 32;
 };

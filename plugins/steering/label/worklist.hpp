@@ -26,6 +26,8 @@ public:
 
     /// Null when none is left.
     const Item* current() const { return waiting_.empty() ? nullptr : &waiting_.front(); }
+    /// The one after that, or null.
+    const Item* following() const { return waiting_.size() < 2 ? nullptr : &waiting_[1]; }
     /// Labels the current frame, or with no turn skips it.
     void answer(const std::optional<Turn>& turn);
     /// Takes back the latest answer, or a label from an earlier sitting, and makes its frame the current one.

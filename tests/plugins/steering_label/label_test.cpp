@@ -178,6 +178,24 @@ TEST_F(Label, AVideoIsOfferedAtItsStrideUpToItsLastFrame) {
     EXPECT_THAT(sitting.names(), ElementsAre("dive.mp4, frame 15", "dive.mp4, frame 30", "dive.mp4, frame 45"));
 }
 
+TEST_F(Label, EachFrameHasItsOwnPictureThoughTheNextIsDecodedAhead) {
+    film("dive.mp4", 46);
+    const auto picture = [](const Sitting& sitting) { return sitting.client().Get("/frame?" + sitting.step())->body; };
+    std::string first;
+    std::string second;
+    {
+        const Sitting sitting = sit({"dive.mp4"});
+        first = picture(sitting);
+        EXPECT_EQ(picture(sitting), first);
+        sitting.post("/label?yaw=0&pitch=0&");
+        second = picture(sitting);
+        sitting.post("/undo?");
+        EXPECT_EQ(picture(sitting), first);
+    }
+    EXPECT_NE(first, second);
+    EXPECT_EQ(picture(sit({"dive.mp4"})), second);
+}
+
 TEST_F(Label, AModelsLeastCertainFramesComeFirst) {
     images({"a-dark.png", "c-dim.png", "b-bright.png"});
     write_file(folder / "dive/0-broken.png", "no picture");
