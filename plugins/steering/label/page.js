@@ -4,10 +4,11 @@ const sharpest = 3;
 const element = (id) => document.getElementById(id);
 
 let state = null;
-let busy = false;
 
 /** Whether the current frame is on the screen. Only then can it be labelled. */
 const shown = () => document.body.classList.contains("shown");
+/** Whether a call is under way. Keys then do nothing, since their frame is not yet there to see. */
+const busy = () => document.body.classList.contains("busy");
 
 async function call(path, method = "GET", parameters = {}) {
     const query = new URLSearchParams({step: state?.step, ...parameters});
@@ -37,8 +38,11 @@ async function showFrame() {
     try {
         const jpeg = await (await call("frame")).blob();
         URL.revokeObjectURL(picture.src);
-        picture.src = URL.createObjectURL(jpeg);
-        await picture.decode();
+        await new Promise((resolve, reject) => {
+            picture.onload = resolve;
+            picture.onerror = () => reject(new Error("the browser cannot decode it"));
+            picture.src = URL.createObjectURL(jpeg);
+        });
         drawTurn();
         return "";
     } catch (error) {
@@ -62,14 +66,14 @@ async function show(response) {
 }
 
 async function exchange(path, method, parameters) {
-    busy = true;
+    document.body.classList.add("busy");
     try {
         await show(await call(path, method, parameters));
     } catch (error) {
         if (error.stale) await exchange("state");
         element("notice").textContent = `${method === "POST" ? "Nothing was saved" : "No answer"}: ${error.message}.`;
     }
-    busy = false;
+    document.body.classList.remove("busy");
 }
 
 function steer(axis, change) {
@@ -93,7 +97,7 @@ const actions = new Map([
 ]);
 
 function press(key) {
-    if (!busy) actions.get(key.toLowerCase())();
+    if (!busy()) actions.get(key.toLowerCase())();
 }
 
 addEventListener("keydown", (event) => {
