@@ -85,7 +85,9 @@ private:
 void publish(const fs::path& folder, const std::string& node, const Heading& heading,
              std::span<const Section> sections) {
     const std::string author = escape(node);
-    Parts own{{{Place::heading, author}, markup(heading)}};
+    const bool is_titled = !heading.title.empty();
+    // '~' sorts after any node's path.
+    Parts own{{{Place::heading, is_titled ? author : "~"}, markup(is_titled ? heading : Heading{"Dive report", ""})}};
     for (const Section& section : sections) {
         const bool is_shared = section.place == Place::alerts || section.place == Place::run;
         if (!section.html.empty()) own[{section.place, is_shared ? "" : author}] += markup(section);

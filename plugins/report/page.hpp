@@ -27,7 +27,7 @@ struct Section {
     std::string html{};   ///< A section with none is left out.
 };
 
-/// Plain text.
+/// Plain text. One with no title gives way to any other node's, and else reads "Dive report".
 struct Heading {
     std::string title;
     std::string subtitle;

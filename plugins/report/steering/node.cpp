@@ -11,7 +11,7 @@ struct SteeringReport : Node {
     Matched<Image> image{this, "image", "Each frame of the steering camera"};
     Matched<Steering> steering{this, "steering", "The prediction for it"};
     Input<Score> score{this, "score", "The simulator's judgement, for coral cover and obstacles", optional};
-    Param<std::string> title{this, "title", "Dive report", "The page's heading, if no other report gives one"};
+    Param<std::string> title{this, "title", "", "The page's heading, if no other report gives one"};
 
     PredictionLog log;
     Score judgement;

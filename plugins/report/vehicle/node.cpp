@@ -21,7 +21,7 @@ struct VehicleReport : Node {
     Latest<Odometry> truth{this, "truth", forever, "Ground truth, shown in place of the vehicle's own", optional};
     Input<Score> score{this, "score", "The simulator's judgement, with contacts and rare objects", optional};
     Param<double> cruise{this, "cruise_m_s", 0.45, between(0.01, 100), "The autopilot's speed at v = 1"};
-    Param<std::string> title{this, "title", "Dive report", "The page's heading, if no other report gives one"};
+    Param<std::string> title{this, "title", "", "The page's heading, if no other report gives one"};
 
     std::optional<SwimLog> log;
     Score judgement;

@@ -6,6 +6,7 @@
 #include <wrasse/messages/speed.hpp>
 
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <random>
 #include <regex>
@@ -79,10 +80,20 @@ TEST(VehicleReport, ASimulatedDiveSaysSoAndShowsTheTruthAndTheScore) {
 
 TEST(VehicleReport, AnAttitudeAloneOrNothingAtAllStillGivesAPage) {
     Harness silent{"report.vehicle"};
-    EXPECT_THAT(page_of(silent.start()), HasSubstr("No attitude reached"));
+    EXPECT_THAT(page_of(silent.start()), AllOf(HasSubstr("<h1>Dive report"), HasSubstr("No attitude reached")));
     Harness node{"report.vehicle"};
     node.feed("imu", Imu{}, 1s).feed("imu", Imu{}, 2s);
     EXPECT_THAT(page_of(node), AllOf(HasSubstr("There is no map"), HasSubstr("<b>Roll."), Not(HasSubstr("<b>Depth."))));
+}
+
+TEST(VehicleReport, WithoutATitleItLeavesTheHeadingToAnotherReport) {
+    for (const bool is_first : {true, false}) {
+        const testing::TemporaryFolder folder;
+        if (is_first) publish(folder.path(), "sim/track", {}, {});
+        publish(folder.path(), "steer/report", {"North wall", ""}, {});
+        if (!is_first) publish(folder.path(), "sim/track", {}, {});
+        EXPECT_THAT(found(testing::read_file(folder / "report.html"), "<h1>(.*?)<"), ElementsAre("North wall"));
+    }
 }
 
 TEST(VehicleReport, ASensorThatFellSilentIsNotTakenAtItsLastWord) {
