@@ -14,11 +14,14 @@ public:
     OnnxBackend(const std::filesystem::path& path, cv::Size size)
         : size_{size}, net_{cv::dnn::readNetFromONNX(path.string())}, names_{net_.getUnconnectedOutLayersNames()} {
         if (names_.size() == 1) return;
-        if (std::ranges::count(names_, "yaw") == 0 || std::ranges::count(names_, "pitch") == 0) {
+        // OpenCV does not keep the outputs' order, so only their names can tell which is which.
+        const auto named = [&](const char* head) {
+            const auto mentions = [&](const std::string& name) { return name.find(head) != std::string::npos; };
+            if (std::ranges::count_if(names_, mentions) == 1) return *std::ranges::find_if(names_, mentions);
             throw std::runtime_error{
-                fmt::format("its outputs are named [{}]; name two of them 'yaw' and 'pitch'", fmt::join(names_, ", "))};
-        }
-        names_ = {"yaw", "pitch"};
+                fmt::format("its outputs are named [{}]; name one 'yaw' and one 'pitch'", fmt::join(names_, ", "))};
+        };
+        names_ = {named("yaw"), named("pitch")};
     }
 
     void run(std::span<const float> input, std::span<const float> /*masks*/, std::span<Logits> logits) override {
