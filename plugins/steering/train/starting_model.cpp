@@ -17,6 +17,26 @@ void set_dropout(Model& model, double rate) {
     }
 }
 
+/// Of a convolution's weights (He and others, 2015).
+double usual_deviation(const Layer& layer) {
+    return std::sqrt(2.0 / (layer.out.channels * layer.kernel * layer.kernel));
+}
+
+/// Batch norm undoes any scale of the weights before it, so this changes no output. But timm's weights are ten times
+/// the usual size, which makes each of Adam's steps a tenth as large and the regulariser a hundred times as strong.
+void scale_as_usual(Model& model) {
+    for (const Layer& layer : layers(model.architecture)) {
+        std::vector<float>& weights = model.tensors.at(layer.convolution + ".weight").values;
+        const double squares = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
+        const double scale = std::min(1.0, usual_deviation(layer) / std::sqrt(squares / weights.size()));
+        for (float& weight : weights) weight *= scale;
+        for (float& mean : model.tensors.at(layer.batch_norm + ".running_mean").values) mean *= scale;
+        for (float& variance : model.tensors.at(layer.batch_norm + ".running_var").values) {
+            variance = std::max(0.0, (variance + batch_norm_epsilon) * scale * scale - batch_norm_epsilon);
+        }
+    }
+}
+
 Model random_model(int width, std::uint64_t seed) {
     Model model{.architecture = {.width = width}};
     for (const auto& [name, shape] : tensor_shapes(model.architecture)) {
@@ -29,8 +49,7 @@ Model random_model(int width, std::uint64_t seed) {
         for (float& value : model.tensors.at(name).values) value = normal(random);
     };
     for (const Layer& layer : layers(model.architecture)) {
-        // He and others, 2015.
-        draw(layer.convolution + ".weight", std::sqrt(2.0 / (layer.out.channels * layer.kernel * layer.kernel)));
+        draw(layer.convolution + ".weight", usual_deviation(layer));
         // Each block begins near the identity, which learns faster (Goyal and others, 2017).
         std::ranges::fill(model.tensors.at(layer.batch_norm + ".weight").values, layer.residual ? 0.1F : 1.0F);
         std::ranges::fill(model.tensors.at(layer.batch_norm + ".running_var").values, 1.0F);
@@ -67,6 +86,7 @@ Model with_new_heads(Tensors backbone, const std::filesystem::path& path, std::u
             throw refusal(fmt::format("it has a further tensor '{}'", name));
         }
     }
+    scale_as_usual(model);
     return model;
 }
 

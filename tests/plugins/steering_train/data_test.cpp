@@ -193,8 +193,19 @@ TEST_F(StartingWeights, OurOwnModelIsTakenWhole) {
 TEST_F(StartingWeights, AResNet18IsGivenNewHeadsAndRates) {
     const Model started = from(backbone());
     EXPECT_EQ(started.architecture, (Architecture{4, 224, 224}));
-    EXPECT_EQ(started.values("layer4.1.conv2.weight"), model.values("layer4.1.conv2.weight"));
+    EXPECT_EQ(started.values("layer4.1.bn2.weight"), model.values("layer4.1.bn2.weight"));
     EXPECT_FLOAT_EQ(started.values("conv1.dropout_logit")[0], std::log(0.1F / 0.9F));
+}
+
+TEST_F(StartingWeights, LargeWeightsAreScaledDownWithTheirStatistics) {
+    Tensors large = backbone();
+    std::ranges::fill(large["layer4.1.conv2.weight"].values, 10.0F / 12);  // Ten times sqrt(2 / (32 x 3 x 3))
+    std::ranges::fill(large["layer4.1.bn2.running_mean"].values, 30.0F);
+    std::ranges::fill(large["layer4.1.bn2.running_var"].values, 400.0F);
+    const Model started = from(large);
+    EXPECT_FLOAT_EQ(started.values("layer4.1.conv2.weight")[0], 1.0F / 12);
+    EXPECT_FLOAT_EQ(started.values("layer4.1.bn2.running_mean")[0], 3);
+    EXPECT_FLOAT_EQ(started.values("layer4.1.bn2.running_var")[0] + batch_norm_epsilon, 4);
 }
 
 TEST_F(StartingWeights, AnotherNetworkIsRefused) {

@@ -96,6 +96,18 @@ TEST_F(TrainTool, NamesEachRowWhoseFrameCannotBeRead) {
     EXPECT_THAT(exit.err, HasSubstr("labels.csv:10: "));
 }
 
+TEST_F(TrainTool, DoesNotHoldItsFramesInMemory) {
+    write_file(folder / "one.csv", "file,yaw,pitch\nbars/0.pgm,0,0\n");
+    const auto peak_megabytes = [&](const std::string& name) {
+        const auto exit = testing::run_wrasse({"train", name + ".csv", "--out", name, "--width", "4", "--size",
+                                               "1024x1024", "--batch", "2", "--steps", "1", "--hold-out", "0"},
+                                              folder.path());
+        EXPECT_EQ(exit.status, 0) << exit.err;
+        return exit.peak_kilobytes / 1000;
+    };
+    EXPECT_LT(peak_megabytes("labels"), peak_megabytes("one") + 100) << "the decoded frames are 440 MB";
+}
+
 TEST(RealSteering, ClearlyBeatsTheCommonestClassOnTheLastFifth) {
     WRASSE_NEEDS_DATA();
     const fs::path driving = fs::absolute(testing::data_folder() / "driving");
