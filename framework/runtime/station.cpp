@@ -44,8 +44,12 @@ Station::Station(std::size_t index, Commons& commons)
 
 void Station::link(std::deque<Station>& stations) {
     std::vector<Station*> sources;
+    std::vector<Station*> simulators;
     for (Station& station : stations) {
+        const std::span<const Inlet> inlets = station.inbox_.inlets();
+        const auto is_feedback = [](const Inlet& inlet) { return inlet.edge.feedback; };
         if (station.is_source_) sources.push_back(&station);
+        if (!inlets.empty() && std::ranges::all_of(inlets, is_feedback)) simulators.push_back(&station);
     }
     for (Station& station : stations) {
         for (Inlet& inlet : station.inbox_.inlets()) {
@@ -56,8 +60,10 @@ void Station::link(std::deque<Station>& stations) {
         }
         station.runs_free_ = !station.is_source_ && station.open_leaders_ == 0;
         if (station.runs_free_) {
-            station.leaders_.insert(station.leaders_.end(), sources.begin(), sources.end());
-            station.open_leaders_ = sources.size();
+            // A bare timer would otherwise outlive a simulation, and keep its readers alive.
+            const std::vector<Station*>& ends_with = sources.empty() && station.leaders_.empty() ? simulators : sources;
+            station.leaders_.insert(station.leaders_.end(), ends_with.begin(), ends_with.end());
+            station.open_leaders_ = ends_with.size();
             if (!station.live_) station.end_ = station.commons_.options.duration;
         }
         for (Station* leader : station.leaders_) {
