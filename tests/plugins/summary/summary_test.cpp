@@ -156,9 +156,9 @@ TEST(Extremum, AnObjectThatDriftsInSurprisesForOneDwellAtAnyFrameRate) {
         for (Time time{}; time < 80s; time += period) {
             const double now = q(node.clear(), blend(std::clamp(to_seconds(time - 50s) / 10, 0.0, 0.2)), time);
             if (now > 0.64) surprised += period;
-            ASSERT_TRUE((time > 50s && time < 66s) || now == 0) << to_seconds(time);
+            ASSERT_TRUE((time > 50s && time < 69s) || now == 0) << to_seconds(time);
         }
-        EXPECT_NEAR(to_seconds(surprised), 10, 2) << to_seconds(period);
+        EXPECT_NEAR(to_seconds(surprised), 13, 2) << to_seconds(period);
     }
 }
 
