@@ -8,3 +8,5 @@ function(wrasse_add_scenario name)
 endfunction()
 
 wrasse_add_scenario(exploration PLUGINS video features topics summary speed report LIBRARIES OpenCV::imgcodecs)
+wrasse_add_scenario(explore_sim LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+add_dependencies(explore_sim_test aqua basics features mission report sim speed summary topics)

@@ -15,7 +15,7 @@ constexpr double rock_spacing = 0.7;
 constexpr double head_spacing = 4.5;
 constexpr double rare_spacing = 30;
 constexpr double longest_wall = 8;
-constexpr int survey_object_count = 5;
+constexpr int survey_object_count = 4;
 
 enum Field { colonies, rocks, heads, strays, survey, vigour, stands };
 

@@ -50,7 +50,7 @@ TEST(Reef, HasEveryClassAndTallHeadsButNothingAboveTheCrest) {
     for (int i = 0; i < 10'000; ++i) ASSERT_LE(top_at(reef, 0.04 * dvec2{i % 100 + 400, i / 100 - 50}), crest);
 }
 
-TEST(Reef, LaysFiveDifferentRareObjectsAlongTheTransects) {
+TEST(Reef, LaysFourDifferentRareObjectsAlongTheTransects) {
     const Reef keeps_the_shapes{0};
     for (std::uint64_t seed = 0; seed < 100; ++seed) {
         const Reef reef{seed};
@@ -61,8 +61,8 @@ TEST(Reef, LaysFiveDifferentRareObjectsAlongTheTransects) {
             EXPECT_NEAR(std::remainder(object.foot.y, survey_corner.y), 0, 0.81);
             EXPECT_LE(object.foot.z + object.height, crest);
         }
-        EXPECT_EQ(objects.size(), 5);
-        EXPECT_EQ(names.size(), 5);
+        EXPECT_EQ(objects.size(), 4);
+        EXPECT_EQ(names.size(), 4);
     }
 }
 
