@@ -33,7 +33,7 @@ struct HeadingNode : Node {
                     adjustable};
     Param<double> yaw_gain{this,      "yaw_gain", 0.5, between(0, 1), "P: class 3 turns by P times half the view",
                            adjustable};
-    Param<double> pitch_gain{this, "pitch_gain", 0.5, between(0, 1), "P for pitch", adjustable};
+    Param<double> pitch_gain{this, "pitch_gain", 0.7, between(0, 1), "P for pitch", adjustable};
     Param<double> view_width{this, "view_width_deg", 107.0, between(10, 170),
                              "The camera's field of view, under water"};
     Param<double> view_height{this, "view_height_deg", 91.0, between(10, 170), "The same from top to bottom"};
@@ -117,8 +117,8 @@ private:
 
     std::optional<Course> place(const Manoeuvre& chosen, Time time) const {
         const std::optional<Eigen::Quaterniond> attitude = attitudes.at(time + from_seconds(mounting.time_shift));
-        const bool sound = chosen.pace > 0 && chosen.pace <= 1 &&
-                           std::max(std::abs(chosen.yaw), std::abs(chosen.pitch)) <= straight_ahead;
+        const bool sound = chosen.pace > 0 && chosen.pace <= 1 && std::abs(chosen.yaw) <= straight_ahead &&
+                           std::abs(chosen.pitch) <= straight_ahead;
         if (!sound || !attitude || !depth_known()) return {};
         const Aim aim = aim_for(chosen, *yaw_gain * *view_width * degree / 6, *pitch_gain * *view_height * degree / 6,
                                 *attitude * mounting.camera_to_body);

@@ -13,9 +13,22 @@ bool is_distribution(const Probabilities& values) {
 }
 
 /// The argmax of section VI. A tie goes to the gentler turn.
-std::int8_t choose(const Probabilities& probabilities, int last, double bias) {
+std::int8_t choose(const Probabilities& probabilities, double last, double bias) {
     const auto merit = [&](int turn) { return probabilities[turn + straight_ahead] + (turn == last ? bias : 0); };
     return static_cast<std::int8_t>(std::ranges::max({0, 1, -1, 2, -2, 3, -3}, {}, merit));
+}
+
+/// Left and right may be equally good while the way between them is blocked, but a pitch between two good ones is good.
+float mean_class(const Probabilities& probabilities, double margin) {
+    double mean = 0;
+    double square = 0;
+    for (int turn = -straight_ahead; const double probability : probabilities) {
+        mean += probability * turn;
+        square += probability * turn * turn;
+        ++turn;
+    }
+    const double deviation = std::sqrt(std::max(square - mean * mean, 0.0));
+    return static_cast<float>(std::clamp<double>(mean + margin * deviation, -straight_ahead, straight_ahead));
 }
 
 }  // namespace
@@ -46,9 +59,12 @@ Manoeuvre Smoother::update(const Steering& prediction, double time, const Settin
 
     state.started = true;
     state.time = time;
-    state.last = {.yaw = choose(state.yaw, state.last.yaw, hysteresis * settings.yaw_bias),
-                  .pitch = choose(state.pitch, state.last.pitch, hysteresis * settings.pitch_bias),
-                  .pace = (1 - settings.braking * alarm) * (1 - doubt)};
+    state.last = {
+        .yaw = choose(state.yaw, state.last.yaw, hysteresis * settings.yaw_bias),
+        .pitch = settings.pitch_rule == PitchRule::mean
+                     ? mean_class(state.pitch, settings.pitch_margin)
+                     : static_cast<float>(choose(state.pitch, state.last.pitch, hysteresis * settings.pitch_bias)),
+        .pace = (1 - settings.braking * alarm) * (1 - doubt)};
     return state.last;
 }
 

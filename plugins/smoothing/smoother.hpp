@@ -22,13 +22,17 @@ WRASSE_MESSAGE(SmootherState, "wrasse_smoothing/SmootherState", "Filtered probab
 /// Whether each axis has probabilities that sum to 1, and a finite uncertainty.
 bool is_sound(const Steering& prediction);
 
+enum class PitchRule { mean, likeliest };
+
 /// Filters predictions over time, and chooses classes with a bias towards the last choice.
 class Smoother {
 public:
     struct Settings {
         double time_constant = 0.15;  ///< Seconds
         double yaw_bias = 0.15;       ///< w_b
+        PitchRule pitch_rule = PitchRule::mean;
         double pitch_bias = 0.03;
+        double pitch_margin = 0.1;  ///< Standard deviations
         double braking = 0.7;
         double caution = 0;
         double usual_uncertainty = 0.6;

@@ -23,7 +23,13 @@ struct SmootherNode : Node {
                            between(0, 0.8),
                            "Hysteresis, w_b: added to the last yaw class's probability",
                            adjustable};
-    Param<double> pitch_bias{this, "pitch_bias", usual.pitch_bias, between(0, 0.8), "The same for pitch", adjustable};
+    Param<PitchRule> pitch_rule{this, "pitch_rule", usual.pitch_rule, one_of({"mean", "likeliest"}),
+                                "The mean class, or the likeliest as for yaw"};
+    Param<double> pitch_margin{
+        this,      "pitch_margin", usual.pitch_margin, between(0, 2), "Standard deviations to climb above the mean",
+        adjustable};
+    Param<double> pitch_bias{this,      "pitch_bias", usual.pitch_bias, between(0, 0.8), "w_b for the likeliest pitch",
+                             adjustable};
     Param<double> braking{this,
                           "braking",
                           usual.braking,
@@ -55,9 +61,9 @@ struct SmootherNode : Node {
                 "a prediction is not finite, or its probabilities do not sum to 1, so the vehicle stops: check the "
                 "model");
         }
-        const Manoeuvre chosen =
-            smoother.update(*steering, to_seconds(observed()),
-                            {*time_constant, *yaw_bias, *pitch_bias, *braking, *caution, *usual_uncertainty});
+        const Manoeuvre chosen = smoother.update(*steering, to_seconds(observed()),
+                                                 {*time_constant, *yaw_bias, *pitch_rule, *pitch_bias, *pitch_margin,
+                                                  *braking, *caution, *usual_uncertainty});
         manoeuvre.send(chosen);
 
         if (chosen.yaw == 0) return;

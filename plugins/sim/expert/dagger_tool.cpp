@@ -14,10 +14,10 @@ namespace fs = std::filesystem;
 
 struct Plan {
     fs::path out;
-    int rounds = 3;
-    int dives = 30;
+    int rounds = 2;
+    int dives = 40;
     int seconds = 200;
-    int steps = 6000;
+    int steps = 4000;
     int width = 16;
     int threads = static_cast<int>(std::thread::hardware_concurrency());
 };

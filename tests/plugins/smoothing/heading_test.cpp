@@ -33,6 +33,8 @@ struct Helm {
     double depth = 4;
     Time time{};
 
+    Helm() { node.set("pitch_gain", 0.5); }  // The paper's.
+
     Helm& pass(Time duration = 40ms) {
         for (const Time end = time + duration; time < end; time += 40ms) {
             node.put("depth", Depth{depth}, time);
@@ -130,6 +132,7 @@ TEST(Heading, StopsForAnyInputThatCannotBeUsed) {
         [](Helm& helm) { helm.steer({0, 0, 0}); },
         [](Helm& helm) { helm.steer({0, 0, NAN}); },
         [](Helm& helm) { helm.steer({4, 0, 1}); },
+        [](Helm& helm) { helm.steer({0, NAN, 1}); },
         [](Helm& helm) { helm.depth = NAN; },
         [](Helm& helm) { helm.attitude.x() = NAN; },
         [](Helm& helm) { helm.node.put("speed", Speed{NAN}, helm.time); },

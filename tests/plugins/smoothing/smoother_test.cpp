@@ -53,9 +53,16 @@ TEST(Smoother, ChangesItsMindOnlyForMoreThanTheBias) {
 
 TEST(Smoother, BreaksTiesTowardsStraightAhead) {
     Harness smoother{"smoothing.smoother"};
+    smoother.set("pitch_rule", "likeliest");
     const Manoeuvre chosen = choose(smoother, {.yaw = {0.5, 0, 0, 0.5, 0, 0, 0}, .pitch = {0, 0, 0.5, 0, 0, 0, 0.5}});
     EXPECT_EQ(chosen.yaw, 0);
     EXPECT_EQ(chosen.pitch, -1);
+}
+
+TEST(Smoother, PitchesByTheMeanClassAndHigherWhenUnsure) {
+    Harness smoother{"smoothing.smoother"};
+    smoother.set("pitch_margin", 0.25);
+    EXPECT_FLOAT_EQ(choose(smoother, {.yaw = ahead, .pitch = {0, 0.5, 0, 0.5, 0, 0, 0}}).pitch, -0.75);
 }
 
 TEST(Smoother, BrakesForTheSteepestClimb) {

@@ -26,7 +26,7 @@ WRASSE_MESSAGE(Steering, "wrasse_msgs/Steering", "The probability of each class 
 /// The classes to act on.
 struct Manoeuvre {
     std::int8_t yaw = 0;
-    std::int8_t pitch = 0;
+    float pitch = 0;  ///< May lie between two classes
     double pace = 0;  ///< The share of the wanted speed to swim at. 0 stops the vehicle, and the classes mean nothing
 };
 WRASSE_MESSAGE(Manoeuvre, "wrasse_msgs/Manoeuvre", "One class of turn in yaw and one in pitch", yaw, pitch, pace);
