@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <cstdio>
 #include <fstream>
 #include <map>
@@ -91,15 +92,15 @@ Header find_header(std::string_view text, const fs::path& csv) {
     throw BadLabels{csv.string() + ":1: no header row names the columns file, yaw and pitch"};
 }
 
-/// Takes "+2", "2.0" and "2,00" too, but not "2.000", which is two thousand in some countries.
-std::optional<std::int64_t> whole_number(std::string_view cell) {
+/// Takes "+2", "2.0", "2,00" and "2e+00" too, but not "2.000", which is two thousand in some countries.
+std::optional<double> whole_number(std::string_view cell) {
     std::string text{cell.starts_with('+') && !cell.starts_with("+-") ? cell.substr(1) : cell};
-    if (text.starts_with("\u2212")) text.replace(0, std::string_view{"\u2212"}.size(), "-");
-    std::int64_t value = 0;
+    if (text.starts_with("\u2212")) text = '-' + text.substr(std::string_view{"\u2212"}.size());
+    std::ranges::replace(text, ',', '.');
+    double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    const std::string_view rest = end;
-    const bool zeros_follow = rest.find_first_of(".,") == 0 && rest.find_first_not_of('0', 1) == std::string::npos;
-    if (error != std::errc{} || !(rest.empty() || (zeros_follow && rest.size() != 4))) return std::nullopt;
+    const bool is_ambiguous = text.size() > 4 && text[text.size() - 4] == '.' && value != 0;
+    if (error != std::errc{} || *end != '\0' || is_ambiguous || value != std::floor(value)) return std::nullopt;
     return value;
 }
 

@@ -19,8 +19,7 @@ namespace wrasse::steering {
 namespace {
 
 at::Tensor convolve(const Layer& layer, const at::Tensor& input, const at::Tensor& weight) {
-    // oneDNN 2.6 overruns a buffer in the gradient of a strided 1 x 1 convolution whose channels do not fill a vector.
-    if (layer.kernel == 1 && layer.in.channels % 16 != 0 && weight.requires_grad()) {
+    if (weight.requires_grad() && !strided_gradient_is_safe(layer.kernel, layer.in.channels)) {
         return at::conv2d(at::max_pool2d(input, 1, layer.stride), weight);
     }
     return at::conv2d(input, weight, {}, layer.stride, layer.kernel / 2);

@@ -1,9 +1,8 @@
 /// The network of model/architecture.hpp in LibTorch, for training and as the reference for other backends.
 #pragma once
 
+#include "libtorch_version.hpp"
 #include "model/backend.hpp"
-
-#include <ATen/core/Tensor.h>
 
 namespace wrasse::steering {
 

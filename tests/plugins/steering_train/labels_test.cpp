@@ -46,7 +46,8 @@ TEST_F(LabelsFile, ReadsAlikeHoweverItWasSaved) {
              "\xef\xbb\xbf\"File\";\"Frame\";\"YAW\";\"Pitch\"\r\n\"i/a.png\";\"\";1,0;-2,0\r\nv.mp4;7;0;+3",
              "Dive 3, north "
              "reef\n\npitch\tyaw\tnote\tframe\tfile\n-2\t1\t\t\ti\\a.png\n\t\t\t\t\n3\t0\t\"a\nb\"\t7\tv.mp4\n",
-             "sep=;\rimage; frame; yaw; pitch;\ri/a.png ; ; 1 ; \u22122;\rimage;frame;yaw;pitch;\rv.mp4; 7.0; 0; 3;;\r",
+             "sep=;\rimage; frame; yaw; pitch;\ri/a.png ; ; 1 ; \u22122;\rimage;frame;yaw;pitch;\rv.mp4; 7.0; 0; "
+             "3.00e+00;;\r",
          }) {
         EXPECT_EQ(read(text), "i/a.png 1 -2; v.mp4#7 0 3; ") << text;
     }

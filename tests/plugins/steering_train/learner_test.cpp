@@ -111,6 +111,33 @@ TEST(Learning, AnImagesGradientDoesNotDependOnItsPlaceInTheBatchAtAnyWidth) {
     }
 }
 
+/// ramps.pt is a TorchScript module with this method:
+///
+///     def forward(self, image):
+///         ramp = torch.arange(7.0).unsqueeze(0)
+///         return ramp * image[0, 0, 0, 1], ramp * image[0, 2, 1, 0]
+TEST(TorchScript, SeesChannelsFirstAndItsFaultsAreExplained) {
+    const fs::path file = testing::source_folder() / "tests/plugins/steering_train/ramps.pt";
+    const auto run = [](const fs::path& path, int height) {
+        std::vector<float> input(3 * 4 * height);
+        std::iota(input.begin(), input.end(), 0.0F);
+        std::array<Logits, 2> logits;
+        std::unique_ptr<Backend> {
+            wrasse_torchscript_backend(path.c_str(), 4, height, false)
+        } -> run(input, {}, logits);
+        return logits.back();
+    };
+    const Logits logits = run(file, 2);
+    EXPECT_EQ(logits.yaw[6], 6 * 3);
+    EXPECT_EQ(logits.pitch[2], 2 * 14);
+    EXPECT_THAT([&] { run(file, 1); }, ThrowsMessage<std::runtime_error>(HasSubstr("cannot run the TorchScript")));
+
+    const testing::TemporaryFolder folder;
+    write_file(folder / "cut.pt", read_file(file).substr(0, 900));
+    EXPECT_THAT([&] { run(folder / "cut.pt", 2); },
+                ThrowsMessage<std::runtime_error>(AllOf(HasSubstr("cannot load"), HasSubstr("cut.pt"))));
+}
+
 TEST(Pretrained, OurFeaturesArePyTorchs) {
     const char* weights = std::getenv("WRASSE_RESNET18");
     if (!weights) GTEST_SKIP() << "set WRASSE_RESNET18 to the model.safetensors of timm/resnet18.a1_in1k";
