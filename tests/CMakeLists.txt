@@ -20,7 +20,8 @@ include(GoogleTest)
 function(wrasse_add_test name)
     wrasse_add_plugin_test(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE wrasse_test_support GTest::gmock_main rapidcheck)
-    # The code under test is optimised in its own targets; the tests build faster without.
+    # The code under test is optimised in its own targets. The tests build faster without, and as one file.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
         PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")
@@ -30,7 +31,5 @@ add_subdirectory(sdk)
 add_subdirectory(framework)
 if(WRASSE_PLUGINS)
     add_subdirectory(plugins)
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/scenario/CMakeLists.txt")
-        add_subdirectory(scenario)
-    endif()
+    add_subdirectory(scenario)
 endif()
