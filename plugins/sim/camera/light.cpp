@@ -121,7 +121,7 @@ vec3 Light::through_water(vec3 radiance, vec3 direction, float distance) const {
 
 vec3 Light::open_water(const Ray& ray, float spread) const {
     const float distance = -ray.from.z / ray.direction.z;
-    if (!(distance > 0 && distance < sight)) return veil(ray.direction);
+    if (std::isnan(distance) || distance <= 0 || distance >= sight) return veil(ray.direction);
 
     // Within Snell's window the sky shows through the waves; outside it they mirror the water.
     const vec2 point = vec2{ray.from + distance * ray.direction} / 8.0F;

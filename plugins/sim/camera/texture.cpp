@@ -7,7 +7,7 @@
 namespace wrasse::sim {
 namespace {
 
-constexpr int width = 256;
+constexpr int texels_across = 256;
 
 float rough(std::uint64_t seed, dvec2 at, int across, int octaves, float gain) {
     return fractal(seed, at * static_cast<double>(across), octaves, gain, across);
@@ -60,19 +60,22 @@ vec3 wear(dvec2 at) {
 }  // namespace
 
 Texture::Texture(const std::function<vec3(dvec2)>& at) {
-    std::vector<vec3> drawn(width * width);
-    for (int i = 0; i < width * width; ++i) drawn[i] = at((dvec2{i % width, i / width} + 0.5) / double{width});
-    const auto height = [&](int x, int y) { return drawn[(y + width) % width * width + (x + width) % width].z; };
+    std::vector<vec3> drawn(texels_across * texels_across);
+    for (int i = 0; i < texels_across * texels_across; ++i)
+        drawn[i] = at((dvec2{i % texels_across, i / texels_across} + 0.5) / double{texels_across});
+    const auto height = [&](int x, int y) {
+        return drawn[(y + texels_across) % texels_across * texels_across + (x + texels_across) % texels_across].z;
+    };
 
-    std::vector<Texel> level(width * width);
-    for (int i = 0; i < width * width; ++i) {
-        const int x = i % width;
-        const int y = i / width;
-        level[i] = {vec2{drawn[i]},
-                    0.5F * width * vec2{height(x + 1, y) - height(x - 1, y), height(x, y + 1) - height(x, y - 1)}};
+    std::vector<Texel> level(texels_across * texels_across);
+    for (int i = 0; i < texels_across * texels_across; ++i) {
+        const int x = i % texels_across;
+        const int y = i / texels_across;
+        level[i] = {vec2{drawn[i]}, 0.5F * texels_across *
+                                        vec2{height(x + 1, y) - height(x - 1, y), height(x, y + 1) - height(x, y - 1)}};
     }
     levels_.push_back(level);
-    for (int size = width / 2; size > 0; size /= 2) {
+    for (int size = texels_across / 2; size > 0; size /= 2) {
         level.resize(size * size);
         for (int i = 0; i < size * size; ++i) {
             const Texel* finer = &levels_.back()[4 * size * (i / size) + 2 * (i % size)];
@@ -83,9 +86,9 @@ Texture::Texture(const std::function<vec3(dvec2)>& at) {
 }
 
 Texel Texture::sample(vec2 at, float footprint) const {
-    const auto texels = static_cast<unsigned>(std::min(0.7F * footprint, 0.99F) * width);
+    const auto texels = static_cast<unsigned>(std::min(0.7F * footprint, 0.99F) * texels_across);
     const int level = std::bit_width(texels);
-    const int size = width >> level;
+    const int size = texels_across >> level;
     const vec2 p = at * static_cast<float>(size) - 0.5F;
     const ivec2 low = ivec2{p} - ivec2{p.x < 0, p.y < 0};
     const vec2 within = p - vec2{low};

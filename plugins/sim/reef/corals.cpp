@@ -5,7 +5,7 @@
 namespace wrasse::sim {
 namespace {
 
-constexpr vec3 up{0, 0, 1};
+constexpr vec3 skyward{0, 0, 1};
 /// Growing edges have yet to take up algae, and are paler than the tint.
 constexpr vec3 new_growth{1.7F, 1.8F, 2.3F};
 
@@ -53,7 +53,7 @@ Mesh boulder(Dice& dice) {
         const float lobe = large(d);
         const float knob = small(d);
         const float light = (0.25F + 0.85F * ramp(0.1F, 0.8F, knob)) * (0.5F + 0.6F * lobe);
-        return {d * (0.5F + 0.36F * lobe + 0.24F * knob) * vec3{1, 1, 0.9F} + 0.2F * up, vec3{light}};
+        return {d * (0.5F + 0.36F * lobe + 0.24F * knob) * vec3{1, 1, 0.9F} + 0.2F * skyward, vec3{light}};
     });
     return mesh;
 }
@@ -63,7 +63,7 @@ Mesh brain(Dice& dice) {
     const std::uint64_t seed = dice.bits();
     Mesh mesh;
     mesh.add_dome(21, [&](vec3 d) -> Vertex {
-        return {d * (0.9F + 0.1F * noise(seed, 1.2F * d)) * vec3{1, 1, 0.8F} + 0.25F * up,
+        return {d * (0.9F + 0.1F * noise(seed, 1.2F * d)) * vec3{1, 1, 0.8F} + 0.25F * skyward,
                 vec3{0.4F + 0.6F * ramp(-0.5F, 0.4F, d.z)}};
     });
     return mesh;
@@ -73,12 +73,12 @@ Mesh brain(Dice& dice) {
 Mesh fingers(Dice& dice) {
     const int count = 70 + dice.below(90);
     const float girth = 0.85F / std::sqrt(static_cast<float>(count));
-    const auto squashed = [](vec3 p) { return p * vec3{1, 1, 0.85F} + 0.15F * up; };
+    const auto squashed = [](vec3 p) { return p * vec3{1, 1, 0.85F} + 0.15F * skyward; };
     Mesh mesh;
     mesh.add_dome(7, [&](vec3 d) -> Vertex { return {squashed(0.55F * d), vec3{0.1F}}; });
     for (int i = 0; i < count; ++i) {
         const vec3 root = spread(i, count, -0.1F);
-        const vec3 tip = glm::normalize(root + girth * dice.offset() + 0.15F * up);
+        const vec3 tip = glm::normalize(root + girth * dice.offset() + 0.15F * skyward);
         const float length = dice.between(0.82F, 1.02F);
         mesh.add_tube(5, {{squashed(0.5F * root), 0.8F * girth, vec3{0.12F}},
                           {squashed((length - girth) * tip), girth, vec3{0.9F}},
@@ -105,7 +105,7 @@ void grow(Mesh& mesh, Dice& dice, const Habit& habit, vec3 from, vec3 heading, i
     mesh.add_tube(5, knots);
     for (int child = 0; forks > 0 && child < 2; ++child) {
         const vec3 swerve = habit.wander * dice.offset();
-        grow(mesh, dice, habit, to, glm::normalize(heading + swerve + habit.lift * up), forks - 1);
+        grow(mesh, dice, habit, to, glm::normalize(heading + swerve + habit.lift * skyward), forks - 1);
     }
 }
 
@@ -138,7 +138,8 @@ Mesh plates(Dice& dice) {
             return {middle + vec3{reach * out, rise},
                     glm::mix(vec3{0.45F + 0.5F * at.x}, 0.9F * new_growth, ramp(0.84F, 1, at.x))};
         });
-        mesh.add_tube(5, {{0.4F * middle - 0.4F * up, 0.2F, vec3{0.1F}}, {middle - 0.04F * up, 0.12F, vec3{0.2F}}});
+        mesh.add_tube(
+            5, {{0.4F * middle - 0.4F * skyward, 0.2F, vec3{0.1F}}, {middle - 0.04F * skyward, 0.12F, vec3{0.2F}}});
     }
     return mesh;
 }
@@ -171,7 +172,7 @@ Mesh limestone(Dice& dice, int size, float height) {
         const float radius = 0.8F + 0.22F * bulge + 0.17F * ledge + 0.07F * pit + 0.12F * knob;
         const float light = 0.12F + ramp(-1.1F, 0.8F, 0.8F * ledge + 0.8F * pit + knob);
         const vec3 crust = glm::mix(vec3{1}, vec3{1.25F, 0.9F, 1.05F}, ramp(0, 0.6F, noise(seed + 300, 3.0F * p)));
-        return {(d * radius + 0.3F * up) * vec3{1, 1, height}, light * crust};
+        return {(d * radius + 0.3F * skyward) * vec3{1, 1, height}, light * crust};
     });
     return mesh;
 }
@@ -180,7 +181,7 @@ Mesh limestone(Dice& dice, int size, float height) {
 Mesh rubble(Dice& dice) {
     Mesh mesh;
     for (int i = 0; i < 22; ++i) {
-        const vec3 middle = dice.offset() * vec3{0.75F, 0.75F, 0.03F} + 0.03F * up;
+        const vec3 middle = dice.offset() * vec3{0.75F, 0.75F, 0.03F} + 0.03F * skyward;
         const vec3 half = dice.offset() * vec3{0.2F, 0.2F, 0.04F};
         const float girth = dice.between(0.025F, 0.06F);
         const vec3 colour{dice.between(1, 1.9F)};

@@ -7,7 +7,7 @@ namespace wrasse::sim {
 namespace {
 
 constexpr vec3 vertical{0, 0, 1};
-constexpr vec3 limestone{0.34F, 0.32F, 0.25F};
+constexpr vec3 rock_tint{0.34F, 0.32F, 0.25F};
 
 // Each kind of thing gets one chance in each square of a grid. Lengths are in metres.
 constexpr double colony_spacing = 0.33;
@@ -17,7 +17,7 @@ constexpr double rare_spacing = 30;
 constexpr double longest_wall = 8;
 constexpr int survey_object_count = 4;
 
-enum Field { colonies, rocks, heads, strays, survey, vigour, stands };
+enum Lottery { colonies, rocks, heads, strays, survey, vigour, stands };
 
 struct Species {
     std::string_view shape;
@@ -117,7 +117,7 @@ std::vector<Placement> Layout::within(const Area& area) const {
 
 void Layout::add_rocks(Dice& dice, dvec2 place, Placements& placed) const {
     const Ground ground = floor_.at(place);
-    const vec3 tint = limestone * dice.between(0.8F, 1.3F);
+    const vec3 tint = rock_tint * dice.between(0.8F, 1.3F);
     const float size = dice.between(0, 1);
     const auto add = [&](std::string_view name, float scale) {
         placed.push_back(
@@ -163,7 +163,7 @@ void Layout::add_head(Dice& dice, dvec2 place, float size, Placements& placed) c
     // Where the water is too shallow, a head is smaller and up to a third buried.
     size = std::min(size, 1.5F * (crest - room_for_colonies - ground) / extents_[shape].y);
     const Placement head =
-        sunk_below(crest - room_for_colonies, stand(dice, shape, {place, ground}, vertical, size, limestone));
+        sunk_below(crest - room_for_colonies, stand(dice, shape, {place, ground}, vertical, size, rock_tint));
     placed.push_back(head);
 
     const std::vector<Vertex>& vertices = shapes_[head.shape].mesh.vertices;

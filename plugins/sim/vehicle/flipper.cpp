@@ -8,7 +8,7 @@ namespace {
 
 using Eigen::Vector3d;
 
-constexpr double turn = 2 * std::numbers::pi;
+constexpr double full_turn = 2 * std::numbers::pi;
 /// From the shoulder to the centre of pressure.
 constexpr double arm = 0.12;
 /// A flat plate's normal force gives it the lift coefficient sin 2a, and the drag coefficient 1 - cos 2a.
@@ -23,14 +23,14 @@ Wrench Flipper::advance(const Stroke& wanted, const Motion& body, double dt) {
     const double frequency = std::clamp(wanted.frequency, 0.0, max_frequency);
     offset_ += offset_rate * dt;
     amplitude_ += std::clamp(shortfall, -max_amplitude_rate * dt, max_amplitude_rate * dt);
-    cycle_ = std::fmod(cycle_ + turn * frequency * dt, turn);
+    cycle_ = std::fmod(cycle_ + full_turn * frequency * dt, full_turn);
 
     const double beat = std::sin(cycle_ + wanted.phase);
     // The blade stands at its mean angle, because the law for mean thrust already counts what the stroke costs in drag.
     const double angle = offset_ + blade_.misalignment;
     const Vector3d axis{std::cos(angle), 0, std::sin(angle)};  // From the tip to the shoulder
     const Vector3d normal{-axis.z(), 0, axis.x()};
-    const double sweep_rate = offset_rate - amplitude_ * turn * frequency * beat;
+    const double sweep_rate = offset_rate - amplitude_ * full_turn * frequency * beat;
 
     const Vector3d centre = blade_.shoulder - arm * axis;
     const Vector3d velocity = body.velocity + body.rates.cross(centre) - blade_.stiffness * arm * sweep_rate * normal;
