@@ -20,7 +20,7 @@ struct FromSurprise : Node {
     Output<Speed> speed{this, "speed", "Forward speed, 0 to 1"};
 
     Param<double> gamma{this, "gamma", 10.0, above(0), "How sharply speed falls with surprise", adjustable};
-    Param<double> patience{this, "patience_s", 40.0, above(0), "The longest stay below half speed", adjustable};
+    Param<double> patience{this, "patience_s", 30.0, above(0), "The longest stay below half speed", adjustable};
 
     StallGuard guard;
     std::size_t invalid = 0;

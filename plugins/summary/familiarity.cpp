@@ -45,7 +45,7 @@ void Familiarity::absorb(const Moment& moment, const Model& model) {
 Surprise Familiarity::score(View view) const {
     // Early in a dive records fall all the time, even over plain ground. That has died down by this age, given at least
     // one frame a second.
-    constexpr double settling_s = 140;
+    constexpr double settling_s = 80;
     constexpr double least_settled = 0.02;
 
     model_.describe(view);

@@ -26,9 +26,9 @@ struct DistanceNode : SummaryNode<Method> {
 
 /// Its floor is higher than the others', since its word records catch what is small.
 struct ExtremumNode : DistanceNode<ExtremumSummary, 12> {
-    Param<double> dwell{this, "dwell_s", 13.0, between(0, 3600),
+    Param<double> dwell{this, "dwell_s", 10.0, between(0, 3600),
                         "How long something new stays surprising; 0 for the paper's surprise alone"};
-    Param<double> novelty{this, "novelty", 0.0006, between(1e-6, 1),
+    Param<double> novelty{this, "novelty", 0.0012, between(1e-6, 1),
                           "The share of a view's words that must be new to halve the speed; 1 to go by topics alone"};
 
     void start() override {

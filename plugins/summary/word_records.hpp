@@ -4,16 +4,18 @@
 
 namespace wrasse::summary {
 
-/// The largest share of a view that each word has had.
+/// The largest and the mean share of a view that each word has had.
 ///
 /// An object that covers a hundredth of the view hardly moves its mixture of topics, but it breaks these records.
 struct WordRecords {
-    Array<float> shares{};  ///< By the word's id. Words past the end have not been seen.
+    Array<float> shares{};   ///< The largest, by the word's id. Words past the end have not been seen.
+    Array<double> totals{};  ///< The sum over all views, likewise.
+    std::uint64_t views = 0;
 
     void update(const View& view);
-    /// The share of the view's words that lie far beyond their records.
+    /// The share of the view's words that are rare, and beyond their records.
     double excess(const View& view) const;
 };
-WRASSE_MESSAGE(WordRecords, "wrasse_summary/WordRecords", "The largest share of each word", shares);
+WRASSE_MESSAGE(WordRecords, "wrasse_summary/WordRecords", "The shares that each word has had", shares, totals, views);
 
 }  // namespace wrasse::summary

@@ -47,7 +47,7 @@ TEST(Speed, StopsForAsLongAsItsInputIsNotFinite) {
 TEST(Speed, ASuccessorKeepsCountOfTheWaitEvenOnAnEarlierClock) {
     Harness first{"speed.from_surprise"}, second{"speed.from_surprise"};
     speed(first, 1, 100s);
-    speed(first, 1, 130s);
+    speed(first, 1, 120s);
     second.restore(first.save());
     EXPECT_LT(speed(second, 1, 0s), 0.01);
     EXPECT_EQ(speed(second, 1, 10s), 0.5);

@@ -156,14 +156,14 @@ TEST(Extremum, AnObjectThatDriftsInSurprisesForOneDwellAtAnyFrameRate) {
         for (Time time{}; time < 80s; time += period) {
             const double now = q(node.clear(), blend(std::clamp(to_seconds(time - 50s) / 10, 0.0, 0.2)), time);
             if (now > 0.64) surprised += period;
-            ASSERT_TRUE((time > 50s && time < 69s) || now == 0) << to_seconds(time);
+            ASSERT_TRUE((time > 50s && time < 66s) || now == 0) << to_seconds(time);
         }
-        EXPECT_NEAR(to_seconds(surprised), 13, 2) << to_seconds(period);
+        EXPECT_NEAR(to_seconds(surprised), 10, 2) << to_seconds(period);
     }
 }
 
 TEST(Extremum, AFewNewWordsSurpriseOnceEvenOverVariedGround) {
-    for (const double novelty : {0.0006, 1.0}) {
+    for (const double novelty : {0.0012, 1.0}) {
         Harness node{"summary.extremum"};
         node.set("novelty", novelty);
         const auto swim = [&](int from) {
