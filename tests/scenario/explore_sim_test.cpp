@@ -9,7 +9,7 @@ namespace wrasse::testing {
 namespace {
 
 /// No default was chosen with this seed, or the nine after it, in view.
-constexpr int first_seed = 1001;
+constexpr int first_seed = 2001;
 
 class Dive {
 public:
