@@ -105,7 +105,7 @@ TEST_F(GraphFile, ReadsCommentsAByteOrderMarkAndWindowsLines) {
 TEST_F(GraphFile, ExpandsSubgraphsAndOrdersSendersFirst) {
     const Graph graph = resolve(R"("last": {"type": "probe.relay", "in": {"in": "p.out"}}, )" + with_pair);
     std::vector<std::string> paths;
-    for (const GraphNode& node : graph.nodes) paths.push_back(node.path);
+    std::ranges::transform(graph.nodes, std::back_inserter(paths), &GraphNode::path);
     EXPECT_THAT(paths, ElementsAre("c", "p/first", "p/second", "last"));
     EXPECT_EQ(graph.sender(*graph.nodes[1].inputs[0]), "c.out");
     EXPECT_EQ(graph.sender(*graph.nodes[3].inputs[0]), "p/second.out");
