@@ -1,4 +1,4 @@
-/// What one more hop costs: a chain of eleven less a chain of one, over ten. So neither side's source counts.
+/// What it costs to pass an image from one node to the next.
 #include "bench/comparison.hpp"
 #include "graph/resolve.hpp"
 #include "runtime/run.hpp"
@@ -16,7 +16,6 @@ constexpr int hops = 10;
 
 struct Chain {
     Clock clock = Clock::stepped;
-    unsigned threads = 0;
     int count = messages;
     double period = 1e-9;
 };
@@ -33,8 +32,7 @@ double wrasse_seconds(int length, const Chain& chain) {
     const testing::TemporaryFolder folder;
     testing::write_file(folder / "chain.json", R"({"version": 1, "nodes": {)" + nodes + "}}");
     Catalogue catalogue{{testing::build_folder() / "bench/hop"}};
-    Run run{resolve(folder / "chain.json", {}, catalogue),
-            {.folder = folder / "run", .threads = chain.threads, .clock = chain.clock}};
+    Run run{resolve(folder / "chain.json", {}, catalogue), {.folder = folder / "run", .clock = chain.clock}};
     return cpu_seconds([&] {
         if (run.execute().nodes.back().calls != static_cast<std::uint64_t>(chain.count)) std::abort();
     });
@@ -57,8 +55,15 @@ double gstreamer_seconds(int length, bool queues) {
     return seconds;
 }
 
+/// A whole chain of ten, with its source, over ten.
 template <class Setting, class Seconds>
 Trial each_hop(Seconds seconds, Setting setting) {
+    return [=] { return 1e9 * seconds(hops, setting) / hops / messages; };
+}
+
+/// A chain of eleven less a chain of one, over ten, so that neither side's source and sink count.
+template <class Setting, class Seconds>
+Trial one_more_hop(Seconds seconds, Setting setting) {
     return [=] { return 1e9 * (seconds(hops + 1, setting) - seconds(1, setting)) / hops / messages; };
 }
 
@@ -73,8 +78,9 @@ int main() {
     const Peer queued{"gstreamer", each_hop(gstreamer_seconds, true)};
 
     Comparison comparison{"hop", "ns of CPU a hop"};
-    comparison.compare("no queues in the peer; one thread", each_hop(wrasse_seconds, Chain{.threads = 1}), {direct});
-    comparison.compare("no queues in the peer; default threads", each_hop(wrasse_seconds, Chain{}), {direct});
+    comparison.compare("no queues in the peer; ends left out", one_more_hop(wrasse_seconds, Chain{}),
+                       {{"gstreamer", one_more_hop(gstreamer_seconds, false)}});
+    comparison.compare("no queues in the peer", each_hop(wrasse_seconds, Chain{}), {direct});
     comparison.compare("a queue on each hop; stepped", each_hop(wrasse_seconds, Chain{}), {queued});
     comparison.compare("a queue on each hop; live", each_hop(wrasse_seconds, Chain{.clock = Clock::live}), {queued});
 
