@@ -225,14 +225,14 @@ void Scheduler::take_turn(Station& station, Turn turn, Lock& lock, Claims& claim
     lock.unlock();
     station.perform();
     lock.lock();
-    if (live_ && turn.kind == Turn::produce) {  // A recording plays at its own speed.
-        lane->changed.wait_until(lock, commons_.origin.load() + station.release_time(),
-                                 [&] { return commons_.halting.load(); });
-        if (commons_.wall() < station.release_time()) station.withhold();
+    read_clock();
+    if (live_ && turn.kind == Turn::produce && wall_ < station.release_time()) {  // A recording keeps its own pace.
+        const Instant release = commons_.origin.load() + station.release_time();
+        if (lane->changed.wait_until(lock, release, [&] { return commons_.halting.load(); })) station.withhold();
+        read_clock();
     }
     if (station.finished()) return;  // It was abandoned meanwhile.
 
-    read_clock();
     station.conclude(wall_);
     if (live_ && lane == nullptr && station.next_tick() != tick) changed_.notify_all();
     if (station.failed() && station.node().declared().role != WRASSE_OBSERVER) halt();
