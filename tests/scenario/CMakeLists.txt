@@ -10,3 +10,6 @@ endfunction()
 wrasse_add_scenario(exploration PLUGINS video features topics summary speed report LIBRARIES OpenCV::imgcodecs)
 wrasse_add_scenario(explore_sim LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(explore_sim_test aqua basics features mission report sim speed summary topics)
+wrasse_add_scenario(steer_sim LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+add_dependencies(steer_sim_test aqua features mission report sim smoothing speed steering summary topics
+    wrasse-dagger wrasse-train wrasse-trials)
