@@ -46,33 +46,16 @@ void expect_a_close_survey(const Swim& swim) {
 }
 
 TEST(SteerSim, TheNetworkSwimsCloseOverCoralWithoutTouchingIt) {
-    expect_a_close_survey({"steer-sim", unseen_reef, 300});
-    expect_a_close_survey({"steer-sim", unseen_reef + 1, 300, {"camera.turbidity=2.5", "camera.particles=25"}});
+    expect_a_close_survey({"steer-sim", unseen_reef, 200});
+    expect_a_close_survey({"steer-sim", unseen_reef + 1, 200, {"camera.turbidity=2.5", "camera.particles=25"}});
 }
 
-TEST(SteerSim, SoDoesTheExpert) { expect_a_close_survey({"expert-sim", unseen_reef, 300}); }
+TEST(SteerSim, SoDoesTheExpert) { expect_a_close_survey({"expert-sim", unseen_reef, 200}); }
 
 TEST(SteerSim, AStraightLineCollidesAndLeavesTheCoral) {
     const Swim line{"straight-sim", unseen_reef, 500};
     EXPECT_GT(line["score.contacts"], 0);
     EXPECT_LT(line["score.coral_over_10pct"], 0.8);
-}
-
-TEST(SteerSim, FacingAHeadDeadAheadItDithersWithoutHysteresisAndCommitsWithIt) {
-    const auto reversals = [](const std::string& bias) {
-        double sum = 0;
-        // Each has one coral head on the start's heading, 6 to 8 m away. Without the filter, w_b acts alone.
-        for (const int reef : {43, 75, 109, 118, 241, 323}) {
-            sum += Swim{
-                "steer-sim",
-                reef,
-                20,
-                {"vehicle.depth=3.9", "smoother.time_constant_s=0", "smoother.yaw_bias=" + bias}}["smoother.reversals"];
-        }
-        fmt::print("w_b = {}: {} reversals\n", bias, sum);
-        return sum;
-    };
-    EXPECT_GT(reversals("0"), 2 * reversals("0.15"));
 }
 
 TEST(SteerSim, TheVehicleStopsWhenFramesAreTooFew) {

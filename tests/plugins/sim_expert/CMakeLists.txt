@@ -1,1 +1,1 @@
-wrasse_add_test(sim_expert_test PLUGINS sim SOURCES expert_test.cpp)
+wrasse_add_test(sim_expert_test PLUGINS sim smoothing SOURCES expert_test.cpp)

@@ -2,6 +2,7 @@
 
 #include "../sim_reef/poses.hpp"
 #include "expert/teacher.hpp"
+#include "smoother.hpp"
 #include "support/files.hpp"
 
 #include <wrasse/harness.hpp>
@@ -9,6 +10,8 @@
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
+
+#include <numeric>
 
 namespace wrasse::sim {
 namespace {
@@ -88,6 +91,44 @@ RC_GTEST_PROP(Expert, FavoursNeitherSide, (const std::vector<std::array<std::int
     const Steering mirrored = expert_steering(prospect);
     RC_ASSERT(mirrored.pitch == plain.pitch);
     for (int i = 0; i < steering_classes; ++i) RC_ASSERT(std::abs(mirrored.yaw[i] - plain.yaw[6 - i]) < 1e-4);
+}
+
+/// Swims at 0.45 m/s for three seconds, from 2 m before a pillar, by the expert's yaw blurred and shaken as a network's
+/// is. Returns how often the turn changed sides.
+int reversals_before_a_pillar(std::uint64_t seed, double bias) {
+    constexpr float dt = 0.1F;
+    Dice dice{seed};
+    smoothing::Smoother smoother;
+    vec2 pillar{2, 0};
+    float turn_rate = 0;
+    int side = 0;
+    int reversals = 0;
+    for (int frame = 0; frame < 30; ++frame) {
+        Steering steering = expert_steering(with_pillar(pillar));
+        for (float& p : steering.yaw) p = std::pow(p, 0.25F) * std::exp(dice.between(-0.5F, 0.5F));
+        const float sum = std::reduce(steering.yaw.begin(), steering.yaw.end());
+        for (float& p : steering.yaw) p /= sum;
+        const Manoeuvre chosen = smoother.update(steering, frame * dt, {.time_constant = 0, .yaw_bias = bias});
+        reversals += chosen.yaw * side < 0 ? 1 : 0;
+        if (chosen.yaw != 0) side = chosen.yaw > 0 ? 1 : -1;
+
+        turn_rate += (std::clamp(0.23F * chosen.yaw, -0.5F, 0.5F) - turn_rate) * dt / 0.5F;
+        const vec2 ahead = bearing(turn_rate * dt);
+        pillar = {glm::dot(pillar, ahead) - 0.45F * dt, ahead.x * pillar.y - ahead.y * pillar.x};
+    }
+    return reversals;
+}
+
+TEST(Hysteresis, FacingAnObstacleDeadAheadTheVehicleDithersWithoutItAndCommitsWithIt) {
+    int without = 0;
+    int with = 0;
+    for (int seed = 0; seed < 50; ++seed) {
+        without += reversals_before_a_pillar(seed, 0);
+        with += reversals_before_a_pillar(seed, smoothing::Smoother::Settings{}.yaw_bias);
+    }
+    std::printf("Reversals in 50 approaches: %d without w_b, and %d with it\n", without, with);
+    EXPECT_GT(without, 25);
+    EXPECT_LT(with, without / 2);
 }
 
 TEST(Teacher, SharesTheSteeringAndTakesOverInDanger) {
