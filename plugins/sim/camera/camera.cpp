@@ -1,5 +1,7 @@
 #include "camera.hpp"
 
+#include "texture.hpp"
+
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <glm/exponential.hpp>
@@ -29,7 +31,12 @@ Camera::Camera(std::uint64_t seed, const Settings& settings)
       settings_{settings},
       reef_{Reef::shared(seed)},
       radiance_(settings.size.x * settings.size.y),
-      depth_(radiance_.size()) {}
+      depth_(radiance_.size()) {
+    // Made now, or the first frame would be half a second late on the live clock.
+    reef_->around({0, 0, 0});
+    texture_of(Grain::sand);
+    caustics();
+}
 
 void Camera::render(const Placing& body, double time, const Film& film) {
     const auto around = reef_->around(body.position);

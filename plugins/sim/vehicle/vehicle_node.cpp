@@ -9,6 +9,8 @@
 namespace wrasse::sim {
 
 struct VehicleNode : Node {
+    // On the live clock, sensors that waited behind a camera would stall the autopilot.
+    static constexpr bool control = true;
     static constexpr Time imu_period = 20ms;
     static constexpr Time depth_period = 100ms;
 
