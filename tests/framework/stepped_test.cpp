@@ -139,6 +139,14 @@ TEST_P(Stepped, RunsAClosedLoopForTheTimeGiven) {
     EXPECT_THAT(outcome.values("plant", "latest", WRASSE_TIMER), ElementsAre(-1, sent[0], sent[1], sent[2]));
 }
 
+TEST_P(Stepped, EndsABareTimerWithTheSimulator) {
+    const Outcome outcome = run(R"("timer": {"type": "probe.mixer", "params": {"period": 1}},
+        "plant": {"type": "probe.relay", "params": {"finish_at": 2},
+                  "in": {"in": {"from": "timer.out", "feedback": true}}})",
+                                {.duration = 30s});
+    EXPECT_THAT(outcome.times("timer", WRASSE_TIMER), ElementsAre(1, 2, 3));
+}
+
 TEST_P(Stepped, DelaysFeedback) {
     const Outcome outcome = run(R"("c": {"type": "probe.counter", "params": {"count": 4}},
         "m": {"type": "probe.mixer", "params": {"max_hops": 1},

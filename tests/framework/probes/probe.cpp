@@ -70,7 +70,7 @@ struct Relay : Node {
     Param<std::uint64_t> add{this, "add", 0, "To each value", adjustable};
     Param<std::uint32_t> copies{this, "copies", 1, "Of each token"};
     Param<std::int64_t> fail_at{this, "fail_at", -1, "The value at which it throws"};
-    Param<std::int64_t> finish_at{this, "finish_at", -1, "The value at which it finishes"};
+    Param<std::int64_t> finish_at{this, "finish_at", -1, "The token, counted from 0, at which it finishes"};
     Param<bool> stall{this, "stall", false, "Whether its first call lasts until the run is stopping"};
     Param<Path> file{this, "file", "", "Written at the stop, in the run's folder"};
 
@@ -80,7 +80,7 @@ struct Relay : Node {
 
     void process() override {
         if (static_cast<std::int64_t>(in->value) == *fail_at) throw std::runtime_error{"a bad token"};
-        if (static_cast<std::int64_t>(in->value) == *finish_at) finish();
+        if (static_cast<std::int64_t>(seen) == *finish_at) finish();
         while (*stall && !stopping()) std::this_thread::sleep_for(1ms);
         ++seen;
         disorder += in->value < next;
