@@ -1,9 +1,8 @@
 // The shipped graph explore-sim, run as a user runs it. WRASSE_SIM_SEEDS=10 gives the figures in docs/simulator.md.
-#include "support/program.hpp"
+#include "dive.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
-#include <nlohmann/json.hpp>
 
 namespace wrasse::testing {
 namespace {
@@ -11,26 +10,10 @@ namespace {
 /// No default was chosen with this seed, or the nine after it, in view.
 constexpr int first_seed = 2001;
 
-class Dive {
-public:
-    Dive(int seed, std::vector<std::string> options) {
-        options.insert(options.begin(), {"run", "explore-sim", "--seed", std::to_string(seed), "--out", "dive"});
-        const Exit exit = run_wrasse(options, folder_.path());
-        if (exit.status != 0) throw std::runtime_error{exit.err};
-        metrics_ = nlohmann::json::parse(file("metrics.json"));
-    }
-
-    std::string file(const std::string& name) const { return read_file(folder_ / "dive" / name); }
-    double operator[](const std::string& metric) const { return metrics_.at(metric); }
-
-private:
-    TemporaryFolder folder_;
-    nlohmann::json metrics_;
-};
-
 /// The score has its own eyes, so the camera can all but rest.
 Dive at_steady_speed(int seed, double v) {
     return {
+        "explore-sim",
         seed,
         {"--swap", "speed=basics.steady_speed", "--set", fmt::format("speed.v={}", v), "--set", "camera.rate_hz=0.01"}};
 }
@@ -44,7 +27,7 @@ TEST(ExploreSim, HoversOverRareObjectsAndHurriesOverTheRest) {
     double steady_frames = 0;
     for (int seed = first_seed; seed < first_seed + seeds; ++seed) {
         SCOPED_TRACE(fmt::format("seed {}", seed));
-        const Dive dive{seed, {}};
+        const Dive dive{"explore-sim", seed};
         const Dive crawl = at_steady_speed(seed, 0.2);
         const double share_of_crawl = dive["score.duration_s"] / crawl["score.duration_s"];
         const Dive steady = at_steady_speed(seed, 0.2 / share_of_crawl);
@@ -75,15 +58,15 @@ TEST(ExploreSim, HoversOverRareObjectsAndHurriesOverTheRest) {
 }
 
 TEST(ExploreSim, IsTheSameDiveOnAnyNumberOfThreads) {
-    const Dive one{1, {"--for", "12s", "--threads", "1"}};
-    const Dive many{1, {"--for", "12s", "--threads", "8"}};
+    const Dive one{"explore-sim", 1, {"--for", "12s", "--threads", "1"}};
+    const Dive many{"explore-sim", 1, {"--for", "12s", "--threads", "8"}};
     EXPECT_GT(one["score.distance_m"], 1);
     EXPECT_EQ(one.file("explore.csv"), many.file("explore.csv"));
     EXPECT_EQ(one.file("metrics.json"), many.file("metrics.json"));
 }
 
 TEST(ExploreSim, SwimsOnTheLiveClock) {
-    const Dive dive{1, {"--for", "6s", "--clock", "live"}};
+    const Dive dive{"explore-sim", 1, {"--for", "6s", "--clock", "live"}};
     EXPECT_GT(dive["mission.reckoned_m"], 0);
     EXPECT_EQ(dive["score.contacts"], 0);
 }
