@@ -16,8 +16,6 @@ class Histogram {
 public:
     void add(Time duration, std::uint64_t weight);
 
-    std::uint64_t count() const { return count_; }
-    Time total() const { return total_; }
     Time mean() const { return count_ == 0 ? Time{} : total_ / static_cast<std::int64_t>(count_); }
     Time max() const { return max_; }
     Time quantile(double share) const;
