@@ -41,8 +41,9 @@ add_executable(wrasse
     cli/run.cpp
     cli/schema.cpp)
 target_link_libraries(wrasse PRIVATE wrasse_framework CLI11::CLI11)
-set_target_properties(wrasse PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+wrasse_place(wrasse bin COMPONENT program)
 
 # The program finds the shipped graphs relative to itself.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/wrasse")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/graphs" "${PROJECT_BINARY_DIR}/share/wrasse/graphs" SYMBOLIC)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/graphs" DESTINATION share/wrasse COMPONENT program)

@@ -20,6 +20,9 @@ include(GoogleTest)
 function(wrasse_add_test name)
     wrasse_add_plugin_test(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE wrasse_test_support GTest::gmock_main rapidcheck)
+    # Code under test may load a plugin or a library by its name, as it does in a tool.
+    set_target_properties(${name} PROPERTIES
+        BUILD_RPATH "${PROJECT_BINARY_DIR}/lib/wrasse;${PROJECT_BINARY_DIR}/lib/wrasse/libraries")
     # The code under test is optimised in its own targets. The tests build faster without, and as one file.
     set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -28,6 +28,8 @@ std::vector<fs::path> files_in(const fs::path& folder) {
 
 }  // namespace
 
+fs::path shipped_data() { return prefix() / "share/wrasse"; }
+
 std::vector<fs::path> plugin_places(const std::vector<std::string>& extra) {
     std::vector<fs::path> places{extra.begin(), extra.end()};
     const char* variable = std::getenv("WRASSE_PLUGIN_PATH");
@@ -45,7 +47,7 @@ fs::path find_graph(const std::string& name) {
     if (name.find('/') != std::string::npos || (fs::exists(status) && !fs::is_directory(status))) return name;
 
     std::vector<std::string> shipped;
-    for (const fs::path& file : files_in(prefix() / "share/wrasse/graphs")) {
+    for (const fs::path& file : files_in(shipped_data() / "graphs")) {
         if (file.extension() != ".json") continue;
         if (file.filename() == name || file.stem() == name) return fs::canonical(file);
         shipped.push_back(file.stem());

@@ -7,6 +7,9 @@
 
 namespace wrasse::cli {
 
+/// share/wrasse, of the build tree or of the installed tree, wherever it has been moved.
+std::filesystem::path shipped_data();
+
 /// `extra`, then WRASSE_PLUGIN_PATH, then the shipped plugins.
 std::vector<std::filesystem::path> plugin_places(const std::vector<std::string>& extra);
 

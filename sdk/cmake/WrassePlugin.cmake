@@ -5,17 +5,33 @@ function(wrasse_make_private target)
         POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
+# wrasse_place(<target> <folder> COMPONENT <component> [SEARCHES <folder>...])
+#
+# Puts `target` in the same folder of the build tree and of an installed tree. It looks for libraries in SEARCHES by
+# paths relative to itself, so that either tree can be moved.
+function(wrasse_place target folder)
+    cmake_parse_arguments(PARSE_ARGV 2 place "" "COMPONENT" "SEARCHES")
+    set(rpath "")
+    foreach(searched IN LISTS place_SEARCHES)
+        file(RELATIVE_PATH path "/${folder}" "/${searched}")
+        list(APPEND rpath "$ORIGIN/${path}")
+    endforeach()
+    set_target_properties(${target} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/${folder}" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/${folder}"
+        BUILD_RPATH "${rpath}" INSTALL_RPATH "${rpath}" INSTALL_RPATH_USE_LINK_PATH ON
+        WRASSE_COMPONENT ${place_COMPONENT})
+    install(TARGETS ${target} DESTINATION "${folder}" COMPONENT ${place_COMPONENT})
+endfunction()
+
 # wrasse_add_plugin(<name> SOURCES <file>... [LIBRARIES <library>...] [VERSION <version>] [FOLDER <folder>])
 #
-# Builds <name>.so in FOLDER, by default lib/wrasse of the build tree. The target <name>_objects holds its code for
-# tests and tools, and passes on LIBRARIES and the plugin's folder as an include directory.
+# Builds <name>.so in lib/wrasse, and installs it there as the component <name>. With FOLDER, it is built in that folder
+# and not installed. The target <name>_objects holds its code for tests and tools, and passes on LIBRARIES and the
+# plugin's folder as an include directory.
 function(wrasse_add_plugin name)
     cmake_parse_arguments(PARSE_ARGV 1 plugin "" "VERSION;FOLDER" "SOURCES;LIBRARIES")
     if(NOT plugin_VERSION)
         set(plugin_VERSION "${PROJECT_VERSION}")
-    endif()
-    if(NOT plugin_FOLDER)
-        set(plugin_FOLDER "${CMAKE_BINARY_DIR}/lib/wrasse")
     endif()
 
     add_library(${name}_objects OBJECT ${plugin_SOURCES})
@@ -28,17 +44,35 @@ function(wrasse_add_plugin name)
     add_library(${name} MODULE)
     target_link_libraries(${name} PRIVATE ${name}_objects)
     target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}" LINKER:--as-needed)
-    set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${plugin_FOLDER}" LINK_DEPENDS "${exports}")
+    set_target_properties(${name} PROPERTIES PREFIX "" LINK_DEPENDS "${exports}")
+    if(plugin_FOLDER)
+        set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${plugin_FOLDER}")
+    else()
+        wrasse_place(${name} lib/wrasse COMPONENT ${name} SEARCHES lib/wrasse/libraries)
+    endif()
+endfunction()
+
+# wrasse_add_library(<name> SOURCES <file>... [LIBRARIES <library>...])
+#
+# Builds and installs libwrasse-<name>.so as the component <name>. A plugin or a tool can dlopen() it by that name
+# alone, so that only the graphs that use a heavy dependency need it.
+function(wrasse_add_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 library "" "" "SOURCES;LIBRARIES")
+    add_library(wrasse-${name} SHARED ${library_SOURCES})
+    target_link_libraries(wrasse-${name} PRIVATE ${library_LIBRARIES})
+    wrasse_make_private(wrasse-${name})
+    wrasse_place(wrasse-${name} lib/wrasse/libraries COMPONENT ${name})
 endfunction()
 
 # wrasse_add_tool(<name> SOURCES <file>... [LIBRARIES <library>...])
 #
-# Builds bin/wrasse-<name>, which `wrasse <name>` runs.
+# Builds bin/wrasse-<name>, which `wrasse <name>` runs, and installs it as the component <name>. It can dlopen() a
+# plugin by its file's name alone.
 function(wrasse_add_tool name)
     cmake_parse_arguments(PARSE_ARGV 1 tool "" "" "SOURCES;LIBRARIES")
     add_executable(wrasse-${name} ${tool_SOURCES})
     target_link_libraries(wrasse-${name} PRIVATE ${tool_LIBRARIES})
-    set_target_properties(wrasse-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+    wrasse_place(wrasse-${name} bin COMPONENT ${name} SEARCHES lib/wrasse lib/wrasse/libraries)
 endfunction()
 
 # wrasse_add_plugin_test(<name> PLUGINS <plugin>... SOURCES <file>... [LIBRARIES <library>...])

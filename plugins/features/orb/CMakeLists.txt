@@ -15,6 +15,5 @@ target_link_libraries(features_orb PUBLIC OpenCV::core PRIVATE OpenCV::features2
 # No graph needs the tool, and the tool needs the video plugin.
 if(NOT WRASSE_ONLY_PLUGINS)
     wrasse_add_tool(vocabulary SOURCES vocabulary_tool.cpp LIBRARIES features_objects Wrasse::harness CLI11::CLI11)
-    set_target_properties(wrasse-vocabulary PROPERTIES BUILD_RPATH $<TARGET_FILE_DIR:video>)
     add_dependencies(wrasse-vocabulary video)
 endif()

@@ -3,8 +3,7 @@ wrasse_make_private(steering_labels)
 target_include_directories(steering_labels PUBLIC .)
 target_link_libraries(steering_labels PUBLIC OpenCV::core PRIVATE Wrasse::harness fmt::fmt ${CMAKE_DL_LIBS})
 
-# FrameReader loads the video plugin, which a program that links this library must find.
+# FrameReader loads the video plugin.
 if(NOT WRASSE_ONLY_PLUGINS)
-    target_link_options(steering_labels INTERFACE "LINKER:-rpath,$<TARGET_FILE_DIR:video>")
     add_dependencies(steering_labels video)
 endif()
