@@ -3,6 +3,7 @@
 
 #include <wrasse/abi.h>
 
+#include <concepts>
 #include <cstdlib>
 #include <initializer_list>
 #include <memory>
@@ -13,6 +14,16 @@
 #include <vector>
 
 namespace wrasse {
+
+namespace detail {
+/// False, but only once the template that mentions it is used. The overloads that assert it are chosen when no other
+/// fits, and turn a page of candidates into one sentence.
+template <class>
+inline constexpr bool well_formed = false;
+}  // namespace detail
+
+template <class T>
+class Buffer;
 
 /// A shared, read-only run of elements. Copying an Array copies no element.
 ///
@@ -35,6 +46,10 @@ public:
         std::uninitialized_copy(elements.begin(), elements.end(), first);
         raw_ = {first, elements.size(), owner};
     }
+    /// Copies, unlike Buffer's own conversion.
+    template <class Filled>
+        requires std::same_as<const Filled, const Buffer<T>>
+    explicit Array(Filled& buffer) : Array{std::span<const T>{buffer.data(), buffer.size()}} {}
     /// Takes over the caller's hold on `raw`.
     static Array adopt(const wrasse_array& raw) {
         Array array;
@@ -84,6 +99,10 @@ public:
     T& operator[](std::size_t index) const { return data()[index]; }
 
     operator Array<T>() && { return std::move(array_); }
+    operator Array<T>() const& {
+        static_assert(detail::well_formed<T>, "A Buffer is given away once it is filled: write std::move(buffer)");
+        return {};
+    }
 
 private:
     Array<T> array_;
@@ -99,6 +118,11 @@ public:
 
     std::string_view view() const { return {bytes_.data(), bytes_.size()}; }
     bool operator==(std::string_view other) const { return view() == other; }
+    /// A template, so that a literal, which converts to either type, takes the overload above.
+    template <std::same_as<Text> Other>
+    bool operator==(const Other& other) const {
+        return view() == other.view();
+    }
 
 private:
     Array<char> bytes_;

@@ -30,7 +30,6 @@ bool succeeds(const wrasse_host& host, const Action& action) noexcept {
 
 template <class N>
 struct Adapter {
-    static_assert(std::is_base_of_v<Node, N>, "A node derives from wrasse::Node or wrasse::Source");
     static constexpr bool is_source = std::is_base_of_v<Source, N>;
 
     static const wrasse_node_type* describe(const char* doc) noexcept try {
@@ -132,15 +131,33 @@ private:
     }
 };
 
+template <class N>
+const wrasse_node_type* describe(const char* doc) {
+    if constexpr (!std::is_convertible_v<N*, Node*>) {
+        static_assert(well_formed<N>, "A node derives publicly from wrasse::Node or wrasse::Source");
+    } else if constexpr (std::is_abstract_v<N>) {
+        static_assert(well_formed<N>, "This node is abstract: a Source must override void produce()");
+    } else if constexpr (!std::is_default_constructible_v<N>) {
+        static_assert(well_formed<N>, "A node's constructor is public and takes no arguments; declare a Param instead");
+    } else {
+        return Adapter<N>::describe(doc);
+    }
+    return nullptr;
+}
+
 constexpr bool is_type_name(std::string_view name) {
     return !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.") == std::string_view::npos;
 }
 
 }  // namespace wrasse::detail
 
-/// Exports `Class` as the node type `type`, with an optional line of description. Use it outside unnamed namespaces.
-#define WRASSE_NODE(Class, type, ...)                                      \
-    WRASSE_EXPORT_NODE(wrasse_describe_##Class, type) {                    \
-        return ::wrasse::detail::Adapter<Class>::describe("" __VA_ARGS__); \
-    }                                                                      \
+/// Exports `Class` as the node type `type`, with an optional line of description. C linkage carries the export out of
+/// an unnamed namespace.
+#define WRASSE_NODE(Class, type, ...)                                                     \
+    extern "C" WRASSE_EXPORT_NODE(WRASSE_NUMBERED(wrasse_describe_, __COUNTER__), type) { \
+        return ::wrasse::detail::describe<Class>("" __VA_ARGS__);                         \
+    }                                                                                     \
     static_assert(::wrasse::detail::is_type_name(type), "A node type is spelled with a-z, 0-9, '_' and '.'")
+
+#define WRASSE_NUMBERED(stem, number) WRASSE_JOINED(stem, number)
+#define WRASSE_JOINED(stem, number) stem##number

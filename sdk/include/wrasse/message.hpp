@@ -26,8 +26,12 @@ concept Message = requires(const T* message) { wrasse_type_of(message); };
 
 template <class T>
 const wrasse_type& type_of() {
-    static_assert(Message<T>, "This struct is not a message: list its fields with WRASSE_MESSAGE");
-    if constexpr (Message<T>) return *wrasse_type_of(static_cast<const T*>(nullptr));
+    if constexpr (Message<T>) {
+        return *wrasse_type_of(static_cast<const T*>(nullptr));
+    } else {
+        static_assert(detail::well_formed<T>, "This type is not a message: list a struct's fields with WRASSE_MESSAGE");
+        std::abort();
+    }
 }
 
 namespace detail {
@@ -44,8 +48,12 @@ constexpr std::uint32_t kind_of() {
         return WRASSE_FLOAT64;
     } else if constexpr (std::is_same_v<T, Text>) {
         return WRASSE_STRING;
+    } else if constexpr (Message<T>) {
+        return WRASSE_STRUCT;
     } else {
-        static_assert(Message<T>, "A field is a number, Text, another message, or an Array or std::array of those");
+        static_assert(well_formed<T>,
+                      "A field is a number, Text (not std::string), another message, or an Array (not std::vector) or "
+                      "std::array of those");
         return WRASSE_STRUCT;
     }
 }
@@ -79,16 +87,17 @@ wrasse_field field(const char* name, std::uint32_t offset) {
 
 /// Declares `Struct` as the message type `name` ("package/Name"), after the struct and in its namespace. The list names
 /// every field, 64 at most; leaving one out does not compile.
-#define WRASSE_MESSAGE(Struct, name, doc, ...)                                                     \
-    inline const wrasse_type* wrasse_type_of(const Struct*) {                                      \
-        [[maybe_unused]] const auto every_field_is_listed = [](const Struct& wrasse_whole) {       \
-            [[maybe_unused]] const auto& [__VA_ARGS__] = wrasse_whole;                             \
-        };                                                                                         \
-        static const std::array wrasse_fields{WRASSE_RESCAN(WRASSE_FIELDS(Struct, __VA_ARGS__))};  \
-        static const wrasse_type wrasse_described{name, doc, sizeof(Struct), wrasse_fields.size(), \
-                                                  wrasse_fields.data()};                           \
-        return &wrasse_described;                                                                  \
-    }                                                                                              \
+#define WRASSE_MESSAGE(Struct, name, doc, ...)                                                             \
+    __VA_OPT__(inline const wrasse_type* wrasse_type_of(const Struct*) {                                   \
+        [[maybe_unused]] const auto wrasse_count = [](const Struct& every_field_must_be_listed) {          \
+            [[maybe_unused]] const auto& [__VA_ARGS__] = every_field_must_be_listed;                       \
+        };                                                                                                 \
+        static const std::array wrasse_fields{WRASSE_RESCAN(WRASSE_FIELDS(Struct, __VA_ARGS__))};          \
+        static const wrasse_type wrasse_described{name, doc, sizeof(Struct), wrasse_fields.size(),         \
+                                                  wrasse_fields.data()};                                   \
+        return &wrasse_described;                                                                          \
+    })                                                                                                     \
+    static_assert(sizeof(#__VA_ARGS__) > 1, "Write WRASSE_MESSAGE(Struct, name, description, fields...)"); \
     static_assert(std::is_standard_layout_v<Struct> && alignof(Struct) <= 8, "A message is a plain struct")
 
 // The preprocessor cannot recurse, so each rescan expands one more field.

@@ -42,6 +42,12 @@ inline constexpr Change adjustable = Change::adjustable;
 /// T is bool, an integer, double, std::string, Path, an enum with one_of(), or std::vector<double>.
 template <class T>
 class Param final : detail::AnyParam {
+    static_assert(std::is_integral_v<T> || std::is_enum_v<T> || std::is_same_v<T, double> ||
+                      std::is_same_v<T, std::string> || std::is_same_v<T, Path> ||
+                      std::is_same_v<T, std::vector<double>>,
+                  "A parameter is a bool, an integer, a double, a std::string, a Path, an enum or a "
+                  "std::vector<double>");
+
 public:
     Param(detail::Wiring* node, const char* name, T initial, Limits limits, const char* doc, Change change = {})
         : value_{std::move(initial)}, choices_{std::move(limits.choices)} {
@@ -67,9 +73,18 @@ public:
     Param(detail::Wiring* node, const char* name, Required, const char* doc)
         requires(!std::is_enum_v<T>)
         : Param{node, name, required, Limits{}, doc} {}
+    explicit Param(...) : Param{nullptr, "", T{}, Limits{}, ""} {
+        static_assert(detail::well_formed<T>,
+                      "In a wrasse::Node, write Param<T> member{this, name, default or required, [limits,] "
+                      "description}; an enum's limits are one_of({names})");
+    }
 
     const T& operator*() const { return value_; }
     const T* operator->() const { return &value_; }
+    operator const T&() const {
+        static_assert(detail::well_formed<T>, "Read a parameter with a star, as *name");
+        return value_;
+    }
 
 private:
     static constexpr std::uint32_t kind() {
@@ -84,9 +99,6 @@ private:
         } else if constexpr (std::is_same_v<T, Path>) {
             return WRASSE_PATH;
         } else {
-            static_assert(std::is_same_v<T, std::vector<double>>,
-                          "A parameter is a bool, an integer, a double, a std::string, a Path, an enum or a "
-                          "std::vector<double>");
             return WRASSE_REALS;
         }
     }
@@ -99,10 +111,10 @@ private:
             value.text = choices_.at(static_cast<std::size_t>(value_));
         } else if constexpr (kind() == WRASSE_REAL) {
             value.real = value_;
-        } else if constexpr (kind() == WRASSE_REALS) {
+        } else if constexpr (std::is_same_v<T, std::vector<double>>) {
             value.reals = value_.data();
             value.count = value_.size();
-        } else {
+        } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, Path>) {
             value.text = value_.c_str();
         }
         return value;
@@ -115,9 +127,9 @@ private:
             value_ = static_cast<T>(std::ranges::find(choices_, std::string_view{value.text}) - choices_.begin());
         } else if constexpr (kind() == WRASSE_REAL) {
             value_ = value.real;
-        } else if constexpr (kind() == WRASSE_REALS) {
+        } else if constexpr (std::is_same_v<T, std::vector<double>>) {
             value_.assign(value.reals, value.reals + value.count);
-        } else {
+        } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, Path>) {
             value_ = value.text;
         }
     }

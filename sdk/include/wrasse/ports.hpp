@@ -43,7 +43,10 @@ protected:
         if (host_ == nullptr) throw std::logic_error{"a node's constructor cannot use the host; do this in start()"};
         return *host_;
     }
-    const wrasse_event& event() const { return *event_; }
+    const wrasse_event& event() const {
+        if (event_ == nullptr) throw std::logic_error{"a node's constructor cannot use its ports; do this in start()"};
+        return *event_;
+    }
 
 private:
     template <class>
@@ -102,6 +105,9 @@ template <class T>
 struct Input : detail::Inlet<T> {
     Input(detail::Wiring* node, const char* name, const char* doc, Need need = {})
         : detail::Inlet<T>{node, {name, doc, &type_of<T>(), WRASSE_TRIGGER, need == optional, 0}} {}
+    explicit Input(...) : Input{nullptr, "", ""} {
+        static_assert(detail::well_formed<T>, "In a wrasse::Node, write Input<T> member{this, name, description}");
+    }
 };
 
 /// process() is called when all the node's connected Matched inputs have a message of the same time.
@@ -109,6 +115,9 @@ template <class T>
 struct Matched : detail::Inlet<T> {
     Matched(detail::Wiring* node, const char* name, const char* doc, Need need = {})
         : detail::Inlet<T>{node, {name, doc, &type_of<T>(), WRASSE_MATCHED, need == optional, 0}} {}
+    explicit Matched(...) : Matched{nullptr, "", ""} {
+        static_assert(detail::well_formed<T>, "In a wrasse::Node, write Matched<T> member{this, name, description}");
+    }
 };
 
 /// Calls nothing. Offers its newest message to process() and tick(), unless that is older than `max_age`.
@@ -116,6 +125,10 @@ template <class T>
 struct Latest : detail::Inlet<T> {
     Latest(detail::Wiring* node, const char* name, Time max_age, const char* doc, Need need = {})
         : detail::Inlet<T>{node, {name, doc, &type_of<T>(), WRASSE_LATEST, need == optional, max_age.count()}} {}
+    explicit Latest(...) : Latest{nullptr, "", forever, ""} {
+        static_assert(detail::well_formed<T>,
+                      "In a wrasse::Node, write Latest<T> member{this, name, greatest age such as 200ms, description}");
+    }
 };
 
 template <class T>
@@ -125,12 +138,21 @@ public:
         : node_{node}, index_{static_cast<std::uint32_t>(node->outputs_.size())} {
         node->outputs_.push_back({name, doc, &type_of<T>()});
     }
+    explicit Output(...) : Output{nullptr, "", ""} {
+        static_assert(detail::well_formed<T>, "In a wrasse::Node, write Output<T> member{this, name, description}");
+    }
 
     /// With the time of the observation being handled.
     void send(const T& message) const { send(message, Time{node_->event().time}); }
     void send(const T& message, Time time) const {
         const wrasse_host& host = node_->host();
         host.send(&host, index_, &message, time.count());
+    }
+    template <class Other>
+        requires(!std::is_convertible_v<Other, T>)
+    void send(Other&&, Time = {}) const {
+        static_assert(detail::well_formed<Other>,
+                      "An Output<T> sends a T: send(T{...}), or send(*input) to pass one on");
     }
     /// Whether anything reads it; if not, the node may skip the work.
     bool connected() const { return node_->host().output_connected[index_] != 0; }

@@ -15,6 +15,9 @@ struct Image {
     std::uint8_t is_bigendian = 0;
     std::uint32_t step = 0;  ///< Bytes from one row to the next
     Array<std::uint8_t> data{};
+
+    /// The pixels of row `y`, without padding. Throws as channels() does.
+    std::span<const std::uint8_t> row(std::uint32_t y) const;
 };
 WRASSE_MESSAGE(Image, "sensor_msgs/Image", "Pixels, row by row from the top: mono8 or bgr8", header, height, width,
                encoding, is_bigendian, step, data);
@@ -31,6 +34,12 @@ inline int channels(const Image& image) {
         throw std::runtime_error{"an image has less data than its width, height and step need"};
     }
     return count;
+}
+
+inline std::span<const std::uint8_t> Image::row(std::uint32_t y) const {
+    const std::size_t bytes = std::size_t{width} * channels(*this);
+    if (y >= height) throw std::out_of_range{"an image has no row " + std::to_string(y)};
+    return {data.data() + std::size_t{y} * step, bytes};
 }
 
 /// Sent beside each image, with the same time.
