@@ -15,6 +15,7 @@ add_library(wrasse_framework STATIC
     host/catalogue.cpp
     host/declarations.cpp
     host/library.cpp
+    host/performer.cpp
     host/symbols.cpp
     runtime/horizons.cpp
     runtime/inbox.cpp

@@ -53,7 +53,6 @@ struct Harness::Bench final : Surroundings {
           sent(type.output_count) {
         for (const wrasse_input& input : inputs(type)) {
             placement.input_connected.push_back(input.optional == 0 ? 1 : 0);
-            layouts.emplace_back(*input.type);
         }
     }
 
@@ -127,7 +126,6 @@ struct Harness::Bench final : Surroundings {
     bool started = false;
     bool finished = false;
     bool stopped = false;
-    std::vector<Layout> layouts;
     std::optional<Instance> node;
     std::vector<Packet> waiting;
     std::vector<std::vector<Packet>> sent;
@@ -166,7 +164,7 @@ Harness& Harness::start() {
 
 Harness& Harness::put(std::string_view input, const wrasse_type& type, const void* message, Time time) {
     const std::uint32_t index = find(inputs(bench_->type), input, "input", type);
-    bench_->waiting[index] = Packet{bench_->layouts[index], message, time};
+    bench_->waiting[index] = Packet{Layout::of(type), message, time};
     return connect(input);
 }
 

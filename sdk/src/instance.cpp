@@ -21,13 +21,12 @@ struct Instance::Callbacks {
     static void send(const wrasse_host* host, std::uint32_t output, const void* data, std::int64_t time) noexcept {
         guarded(host, [&](Instance& self) {
             if (output >= self.layouts_.size()) throw std::runtime_error{"it sent on an output that it does not have"};
-            self.effects_.sent.emplace_back(output, pack(self, self.layouts_[output], data, Time{time}));
+            self.effects_.sent.emplace_back(output, pack(self, *self.layouts_[output], data, Time{time}));
         });
     }
     static Packet pack(const Instance& self, const Layout& layout, const void* data, Time time) {
         for (const Packet& input : self.packets_) {
-            if (input && input.data() == data && input.time() == time && input.layout().is_same_type(layout))
-                return input;
+            if (input && input.data() == data && input.time() == time && &input.layout() == &layout) return input;
         }
         return {layout, data, time};
     }
@@ -101,7 +100,7 @@ Instance::Instance(const wrasse_node_type& type, Placement placement, Surroundin
               .log = Callbacks::log,
               .metric = Callbacks::metric},
              this} {
-    for (const wrasse_output& output : outputs(type)) layouts_.emplace_back(*output.type);
+    for (const wrasse_output& output : outputs(type)) layouts_.push_back(&Layout::of(*output.type));
     node_ = type.create(&table_);
     if (node_ == nullptr) throw std::runtime_error{"the node cannot be made: " + effects_.failure};
 }

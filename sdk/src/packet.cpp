@@ -1,11 +1,14 @@
 #include <wrasse/hosting/packet.hpp>
 
+#include <wrasse/cdr.hpp>
 #include <wrasse/hosting/hash.hpp>
 #include <wrasse/messages/header.hpp>
 
 #include "fields.hpp"
 
 #include <cstring>
+#include <map>
+#include <mutex>
 
 namespace wrasse::hosting {
 
@@ -21,7 +24,16 @@ std::uint64_t fingerprint(const wrasse_type& type) {
     return hash.value();
 }
 
-Layout::Layout(const wrasse_type& type) : size_{type.size}, fingerprint_{fingerprint(type)} {
+const Layout& Layout::of(const wrasse_type& type) {
+    static std::mutex mutex;
+    static auto& known = *new std::map<std::uint64_t, Layout>;  // Outlives packets that static objects hold.
+    const std::uint64_t key = fingerprint(type);
+    const std::scoped_lock lock{mutex};
+    const auto found = known.find(key);
+    return (found != known.end() ? found : known.emplace(key, Layout{type}).first)->second;
+}
+
+Layout::Layout(const wrasse_type& type) : size_{type.size} {
     add_fields(type, 0);
     if (type.field_count == 0) return;
     const wrasse_field& first = type.fields[0];
@@ -32,7 +44,7 @@ Layout::Layout(const wrasse_type& type) : size_{type.size}, fingerprint_{fingerp
 Layout::Layout(const wrasse_field& element) : size_{element_size(element)} { add_element(element, 0); }
 
 void Layout::add_element(const wrasse_field& field, std::size_t offset) {
-    if (field.kind == WRASSE_STRING) arrays_.push_back({offset, nullptr});
+    if (field.kind == WRASSE_STRING) arrays_.push_back({offset, 1, nullptr});
     if (field.kind == WRASSE_STRUCT) add_fields(*field.type, offset);
 }
 
@@ -40,7 +52,7 @@ void Layout::add_fields(const wrasse_type& type, std::size_t offset) {
     for (const wrasse_field& field : fields(type)) {
         if (field.count == WRASSE_SEQUENCE) {
             Layout element{field};
-            arrays_.push_back({offset + field.offset,
+            arrays_.push_back({offset + field.offset, element.size_,
                                element.arrays_.empty() ? nullptr : std::make_shared<Layout>(std::move(element))});
         } else {
             for (std::size_t index = 0; index < fixed_count(field); ++index) {
@@ -48,6 +60,18 @@ void Layout::add_fields(const wrasse_type& type, std::size_t offset) {
             }
         }
     }
+}
+
+std::size_t Layout::weight(const std::byte* message) const {
+    std::size_t total = size_;
+    for (const ArrayField& field : arrays_) {
+        const wrasse_array& array = array_at(message + field.offset);
+        if (!field.element) total += array.size * field.element_size;
+        for (std::size_t index = 0; field.element && index < array.size; ++index) {
+            total += field.element->weight(static_cast<const std::byte*>(array.data) + index * field.element_size);
+        }
+    }
+    return total;
 }
 
 void Layout::retain(const std::byte* message) const {
@@ -88,6 +112,15 @@ void Packet::release() noexcept {
     }
     body_->layout->release(bytes());
     ::operator delete(body_);
+}
+
+Packet decode(const wrasse_type& type, std::span<const std::byte> bytes, Time time) {
+    const Layout& layout = Layout::of(type);
+    std::vector<std::byte> message(type.size);
+    const auto release = [&](const std::byte* filled) { layout.release(filled); };
+    const std::unique_ptr<const std::byte, decltype(release)> arrays{message.data(), release};
+    cdr::decode(type, bytes, message.data());
+    return {layout, message.data(), time};
 }
 
 }  // namespace wrasse::hosting

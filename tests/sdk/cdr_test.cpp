@@ -86,7 +86,7 @@ TEST(Cdr, SpellsASchemaAsRos2Does) {
 }
 
 TEST(Packet, KeepsNestedArraysAliveWithoutCopyingThem) {
-    const hosting::Layout layout{type_of<Whole>()};
+    const auto& layout = hosting::Layout::of(type_of<Whole>());
     std::optional<Whole> message = cdr::decode<Whole>(cdr::encode(sample));
     const Part* const parts = message->parts.data();
     const hosting::Packet packet{layout, &*message, Time{}};
@@ -96,7 +96,7 @@ TEST(Packet, KeepsNestedArraysAliveWithoutCopyingThem) {
 }
 
 TEST(Packet, StampsAHeaderWithItsTime) {
-    const hosting::Layout layout{type_of<Image>()};
+    const auto& layout = hosting::Layout::of(type_of<Image>());
     const Image image;
     const hosting::Packet packet{layout, &image, from_seconds(2.25)};
     const Stamp& stamp = static_cast<const Image*>(packet.data())->header.stamp;

@@ -47,7 +47,7 @@ struct Effects {
     std::string failure;
 };
 
-/// Must outlive the packets that it sent, and its plugin must outlive it.
+/// Its plugin must outlive it.
 class Instance {
 public:
     /// Throws std::runtime_error with the node's own cause if it cannot be made.
@@ -75,7 +75,7 @@ private:
     const wrasse_node_type& type_;
     Placement placement_;
     Surroundings& surroundings_;
-    std::vector<Layout> layouts_;
+    std::vector<const Layout*> layouts_;
     std::vector<wrasse_message> no_inputs_;
     std::span<const Packet> packets_;
     Effects effects_;

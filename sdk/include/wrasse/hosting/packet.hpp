@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -19,10 +20,12 @@ std::uint64_t fingerprint(const wrasse_type& type);
 /// Where a type keeps its arrays. It points to nothing in a plugin.
 class Layout {
 public:
-    explicit Layout(const wrasse_type& type);
+    /// One for each type, kept for ever, so that a message may outlive its sender and its plugin.
+    static const Layout& of(const wrasse_type& type);
 
     std::size_t size() const { return size_; }
-    bool is_same_type(const Layout& other) const { return fingerprint_ == other.fingerprint_; }
+    /// About how much memory the message holds, its arrays included.
+    std::size_t weight(const std::byte* message) const;
     void retain(const std::byte* message) const;
     void release(const std::byte* message) const;
     /// Writes the time into the message's header, if it has one.
@@ -31,20 +34,21 @@ public:
 private:
     struct ArrayField {
         std::size_t offset;
+        std::size_t element_size;
         std::shared_ptr<const Layout> element;  ///< Null unless the elements hold arrays themselves
     };
 
+    explicit Layout(const wrasse_type& type);
     explicit Layout(const wrasse_field& element);
     void add_element(const wrasse_field& field, std::size_t offset);
     void add_fields(const wrasse_type& type, std::size_t offset);
 
     std::size_t size_;
-    std::uint64_t fingerprint_ = 0;
     bool has_header_ = false;
     std::vector<ArrayField> arrays_;
 };
 
-/// A sent message and its time, shared among its readers. Its Layout must outlive it.
+/// A sent message and its time, shared among its readers.
 class Packet {
 public:
     Packet() = default;
@@ -65,6 +69,8 @@ public:
     const void* data() const { return body_ + 1; }
     Time time() const { return body_->time; }
     const Layout& layout() const { return *body_->layout; }
+    std::size_t weight() const { return layout().weight(bytes()); }
+    bool is_shared() const { return body_->holders.load(std::memory_order_acquire) > 1; }
 
 private:
     /// The message's bytes follow.
@@ -79,5 +85,8 @@ private:
 
     Body* body_ = nullptr;
 };
+
+/// The message that cdr::encode() made these bytes from. Throws std::runtime_error if they are malformed.
+Packet decode(const wrasse_type& type, std::span<const std::byte> bytes, Time time);
 
 }  // namespace wrasse::hosting
