@@ -39,7 +39,7 @@ fs::path socket_folder() {
 Connection new_socket() { return Connection{socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)}; }
 
 /// `call` is bind() or connect().
-bool attach(decltype(::bind)& call, const Connection& socket, const fs::path& file) {
+bool attach(decltype(::connect)& call, const Connection& socket, const fs::path& file) {
     sockaddr_un address{AF_UNIX, {}};
     file.string().copy(address.sun_path, sizeof address.sun_path - 1);
     return call(socket.descriptor(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
