@@ -36,6 +36,7 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${WRASSE_WERROR}>:-Werror>)
 add_subdirectory(sdk)
+add_subdirectory(sdk/mcap)
 add_subdirectory(framework)
 if(WRASSE_PLUGINS)
     add_subdirectory(plugins)
