@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <memory>
 #include <stdexcept>
 
 namespace wrasse::cdr {
@@ -21,8 +22,14 @@ std::size_t aligned(std::size_t position, std::size_t width) {
     return position + ((little_endian_header.size() - position) & (width - 1));
 }
 
+/// Hands the encoding, piece by piece, to `append`.
+template <class Append>
 class Writer {
 public:
+    explicit Writer(Append append) : append_{append} {
+        bytes(little_endian_header.data(), little_endian_header.size());
+    }
+
     void message(const wrasse_type& type, const std::byte* from) {
         for (const wrasse_field& field : fields(type)) {
             if (field.count == WRASSE_SEQUENCE) {
@@ -35,8 +42,6 @@ public:
         }
     }
 
-    std::vector<std::byte> bytes{little_endian_header.begin(), little_endian_header.end()};
-
 private:
     void elements(const wrasse_field& field, const std::byte* from, std::size_t count) {
         if (is_number(field)) return numbers(from, element_size(field), count);
@@ -47,7 +52,7 @@ private:
                 const wrasse_array& text = array_at(from);
                 length(text.size + 1);
                 numbers(text.data, 1, text.size);
-                bytes.push_back(std::byte{0});
+                bytes(zeros.data(), 1);
             }
         }
     }
@@ -59,11 +64,25 @@ private:
 
     void numbers(const void* from, std::size_t width, std::size_t count) {
         if (count == 0) return;
-        bytes.resize(aligned(bytes.size(), width));
-        const auto* first = static_cast<const std::byte*>(from);
-        bytes.insert(bytes.end(), first, first + width * count);
+        if (const std::size_t padding = aligned(position_, width) - position_) bytes(zeros.data(), padding);
+        bytes(from, width * count);
     }
+
+    void bytes(const void* from, std::size_t count) {
+        append_(std::span{static_cast<const std::byte*>(from), count});
+        position_ += count;
+    }
+
+    static constexpr std::array<std::byte, 8> zeros{};
+
+    Append append_;
+    std::size_t position_ = 0;
 };
+
+template <class Append>
+void write(const wrasse_type& type, const void* message, Append append) {
+    Writer{append}.message(type, static_cast<const std::byte*>(message));
+}
 
 class Reader {
 public:
@@ -77,7 +96,10 @@ public:
         for (const wrasse_field& field : fields(type)) {
             if (field.count == WRASSE_SEQUENCE) {
                 const std::size_t count = length();
-                elements(field, make_array(to + field.offset, count, element_size(field)), count);
+                std::byte* array = make_array(to + field.offset, count, element_size(field));
+                // Elements not yet read must hold empty arrays.
+                if (!is_number(field)) std::fill_n(array, count * element_size(field), std::byte{0});
+                elements(field, array, count);
             } else {
                 elements(field, to + field.offset, fixed_count(field));
             }
@@ -124,14 +146,17 @@ private:
         return &bytes_[first];
     }
 
-    /// Zeroed, so that elements not yet read hold empty arrays.
+    /// Aligned as Node::allocate() aligns, since vector code may round differently at another alignment.
     static std::byte* make_array(std::byte* place, std::size_t count, std::size_t width) {
         if (count == 0) return nullptr;
-        void* block = std::calloc(1, sizeof(wrasse_buffer) + count * width);
+        constexpr std::size_t alignment = 64;
+        std::size_t space = count * width + alignment;
+        void* block = std::malloc(sizeof(wrasse_buffer) + space);
         if (block == nullptr) throw std::bad_alloc{};
         auto* owner = new (block) wrasse_buffer{1, std::free};
-        new (place) wrasse_array{owner + 1, count, owner};
-        return reinterpret_cast<std::byte*>(owner + 1);
+        void* data = owner + 1;
+        new (place) wrasse_array{std::align(alignment, count * width, data, space), count, owner};
+        return static_cast<std::byte*>(data);
     }
 
     [[noreturn]] static void cut_off() { throw std::runtime_error{"the encoded message is cut off"}; }
@@ -154,9 +179,25 @@ void collect(const wrasse_type& type, std::vector<const wrasse_type*>& types) {
 }  // namespace
 
 std::vector<std::byte> encode(const wrasse_type& type, const void* message) {
-    Writer writer;
-    writer.message(type, static_cast<const std::byte*>(message));
-    return std::move(writer.bytes);
+    std::vector<std::byte> bytes;
+    bytes.reserve(encoded_size(type, message));
+    write(type, message,
+          [&](std::span<const std::byte> piece) { bytes.insert(bytes.end(), piece.begin(), piece.end()); });
+    return bytes;
+}
+
+std::size_t encoded_size(const wrasse_type& type, const void* message) {
+    std::size_t size = 0;
+    write(type, message, [&](std::span<const std::byte> piece) { size += piece.size(); });
+    return size;
+}
+
+void encode_into(const wrasse_type& type, const void* message, std::span<std::byte> room) {
+    write(type, message, [&](std::span<const std::byte> piece) {
+        if (piece.size() > room.size()) throw std::runtime_error{"there is no room to encode the message"};
+        std::memcpy(room.data(), piece.data(), piece.size());
+        room = room.subspan(piece.size());
+    });
 }
 
 void decode(const wrasse_type& type, std::span<const std::byte> bytes, void* message) {

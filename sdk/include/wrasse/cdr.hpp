@@ -13,6 +13,10 @@ namespace wrasse::cdr {
 
 std::vector<std::byte> encode(const wrasse_type& type, const void* message);
 
+std::size_t encoded_size(const wrasse_type& type, const void* message);
+/// Throws std::runtime_error if `room` is smaller than encoded_size().
+void encode_into(const wrasse_type& type, const void* message, std::span<std::byte> room);
+
 /// Fills `message`, whose arrays must be empty. Throws std::runtime_error if the bytes are cut off or malformed; the
 /// arrays filled by then are the caller's to release.
 void decode(const wrasse_type& type, std::span<const std::byte> bytes, void* message);
