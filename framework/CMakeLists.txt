@@ -17,6 +17,13 @@ add_library(wrasse_framework STATIC
     host/library.cpp
     host/performer.cpp
     host/symbols.cpp
+    isolation/child.cpp
+    isolation/child_performer.cpp
+    isolation/line.cpp
+    isolation/patience.cpp
+    isolation/process.cpp
+    isolation/protocol.cpp
+    isolation/shared_memory.cpp
     runtime/horizons.cpp
     runtime/inbox.cpp
     runtime/journal.cpp

@@ -2,6 +2,7 @@
 #include "cli/console.hpp"
 #include "cli/installation.hpp"
 #include "graph/resolve.hpp"
+#include "isolation/child.hpp"
 #include "runtime/run.hpp"
 
 #include <fmt/format.h>
@@ -133,6 +134,10 @@ Exit dispatch(const std::string& command, const Arguments& arguments) {
 }
 
 Exit main(int argc, char** argv) {
+    if (argc == 3 && argv[1] == isolation::child_command) {
+        isolation::serve_host();
+        return done;
+    }
     CLI::App app{"Runs a robot's perception and control as a graph of plugins.", "wrasse"};
     Arguments arguments;
     declare(app, arguments);
