@@ -2,8 +2,9 @@ cmake_minimum_required(VERSION 3.25)
 project(Wrasse VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WRASSE_PLUGINS "Build the shipped plugins" ON)
-set(WRASSE_ONLY_PLUGINS "" CACHE STRING "The plugins to build, such as video;speed, if not all")
+set(WRASSE_ONLY_PLUGINS "" CACHE STRING "The folders of plugins/ to build, such as steering;steering/torch, if not all")
 option(WRASSE_TESTS "Build the tests" OFF)
+set(WRASSE_ONLY_TESTS "" CACHE STRING "The folders of tests/ to build, such as plugins/topics, if not all")
 option(WRASSE_BENCH "Build the benchmarks" OFF)
 option(WRASSE_WERROR "Make warnings in the product's source errors" OFF)
 
@@ -14,7 +15,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-# Adds the folders named, or else each folder here that has a CMakeLists.txt.
+# Adds the folders named, or else each folder here that has a CMakeLists.txt. With WRASSE_ONLY_PLUGINS, a folder that has
+# an optional.txt is added only by name.
 function(wrasse_add_subdirectories)
     set(folders ${ARGN})
     if(NOT folders)
@@ -22,7 +24,9 @@ function(wrasse_add_subdirectories)
         list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
     endif()
     foreach(folder IN LISTS folders)
-        add_subdirectory("${folder}")
+        if(ARGN OR NOT WRASSE_ONLY_PLUGINS OR NOT EXISTS "${folder}/optional.txt")
+            add_subdirectory("${folder}")
+        endif()
     endforeach()
 endfunction()
 
@@ -45,3 +49,4 @@ if(WRASSE_TESTS OR WRASSE_BENCH)
     enable_testing()
     add_subdirectory(tests)
 endif()
+include(framework/packaging/debian.cmake)

@@ -41,6 +41,7 @@ target_link_libraries(wrasse_framework
     PRIVATE Boost::headers TBB::tbb Threads::Threads ${MD_LIBRARY} ${CMAKE_DL_LIBS})
 
 add_executable(wrasse
+    cli/complete.cpp
     cli/console.cpp
     cli/draw.cpp
     cli/installation.cpp
@@ -55,3 +56,7 @@ wrasse_place(wrasse bin COMPONENT program)
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/wrasse")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/graphs" "${PROJECT_BINARY_DIR}/share/wrasse/graphs" SYMBOLIC)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/graphs" DESTINATION share/wrasse COMPONENT program)
+install(FILES cli/wrasse.bash DESTINATION share/bash-completion/completions RENAME wrasse COMPONENT program)
+install(FILES cli/wrasse.zsh DESTINATION share/zsh/site-functions RENAME _wrasse COMPONENT program)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION share/doc/wrasse COMPONENT program)
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION share/doc/wrasse COMPONENT program)

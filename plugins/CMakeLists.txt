@@ -1,1 +1,5 @@
-wrasse_add_subdirectories(${WRASSE_ONLY_PLUGINS})
+if(WRASSE_ONLY_PLUGINS)
+    wrasse_add_subdirectories(common ${WRASSE_ONLY_PLUGINS})
+else()
+    wrasse_add_subdirectories()
+endif()

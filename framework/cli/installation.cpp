@@ -3,9 +3,12 @@
 #include "graph/fault.hpp"
 #include "runtime/run.hpp"
 
+#include <fcntl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <sstream>
 
@@ -41,16 +44,22 @@ std::vector<fs::path> plugin_places(const std::vector<std::string>& extra) {
     return places;
 }
 
+std::vector<std::string> shipped_graphs() {
+    std::vector<std::string> names;
+    for (const fs::path& file : files_in(shipped_data() / "graphs")) {
+        if (file.extension() == ".json") names.push_back(file.stem());
+    }
+    return names;
+}
+
 fs::path find_graph(const std::string& name) {
     std::error_code unreadable;
     const fs::file_status status = fs::status(name, unreadable);
     if (name.find('/') != std::string::npos || (fs::exists(status) && !fs::is_directory(status))) return name;
 
-    std::vector<std::string> shipped;
-    for (const fs::path& file : files_in(shipped_data() / "graphs")) {
-        if (file.extension() != ".json") continue;
-        if (file.filename() == name || file.stem() == name) return fs::canonical(file);
-        shipped.push_back(file.stem());
+    const std::vector<std::string> shipped = shipped_graphs();
+    for (const std::string& each : shipped) {
+        if (name == each || name == each + ".json") return fs::canonical(shipped_data() / "graphs" / (each + ".json"));
     }
     throw WrongCall{fmt::format("'{}' is neither a file nor a shipped graph{}", name, suggestion(name, shipped))};
 }
@@ -70,6 +79,25 @@ void exec_tool(const std::string& name, char** arguments) {
     execv((prefix() / "bin" / program).c_str(), arguments);
     execvp(program.c_str(), arguments);
     arguments[0] = given;
+}
+
+std::string tool_help(const std::string& name) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error{errno, std::generic_category(), "no pipe"};
+    const pid_t child = fork();
+    if (child == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        std::string option = "--help";
+        exec_tool(name, std::array<char*, 3>{nullptr, option.data(), nullptr}.data());
+        _exit(EXIT_FAILURE);
+    }
+    close(ends[1]);
+    std::string help;
+    std::array<char, 4096> block{};
+    for (ssize_t size = 0; (size = read(ends[0], block.data(), block.size())) > 0;) help.append(block.data(), size);
+    close(ends[0]);
+    waitpid(child, nullptr, 0);
+    return help;
 }
 
 }  // namespace wrasse::cli

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/complete.hpp"
 #include "cli/console.hpp"
 #include "cli/installation.hpp"
 #include "graph/resolve.hpp"
@@ -141,6 +142,10 @@ Exit main(int argc, char** argv) {
     CLI::App app{"Runs a robot's perception and control as a graph of plugins.", "wrasse"};
     Arguments arguments;
     declare(app, arguments);
+    if (argc > 1 && std::string_view{argv[1]} == "complete") {
+        for (const std::string& word : completions(app, {argv + 2, argv + argc})) fmt::print("{}\n", word);
+        return done;
+    }
     if (argc > 1) forward_to_tool(app, argv);
     try {
         app.parse(argc, argv);

@@ -34,6 +34,16 @@ std::string suggest(std::string_view unknown, std::span<const Declaration> decla
 }
 
 /// Builds the Graph's nodes beside the flat outline's, index for index, and orders them last.
+/// A type's name begins with its plugin's, so a plugin that is missing whole can be told from a slip of the pen.
+std::string advice_on_type(const std::string& type, const std::vector<std::string>& offered) {
+    const std::string plugin = type.substr(0, type.find('.'));
+    const auto is_its = [&](const std::string& other) { return other.starts_with(plugin + '.'); };
+    std::string nearest = suggestion(type, offered);
+    if (plugin == type || nearest.ends_with('?') || std::ranges::any_of(offered, is_its)) return nearest;
+    return fmt::format("; install the plugin '{0}' (package wrasse-{0}), or give its folder with --plugin-path",
+                       plugin);
+}
+
 class Resolver {
 public:
     Resolver(Graph& graph, FlatOutline flat, Catalogue& catalogue, Faults& faults)
@@ -71,7 +81,7 @@ private:
             faults_.add(node.type_place, R"(include a graph file with "graph", not "type")");
         } else if (!catalogue_.offers(node.type)) {
             faults_.add(node.type_place, "unknown node type '{}'{}", node.type,
-                        suggestion(node.type, catalogue_.names()));
+                        advice_on_type(node.type, catalogue_.names()));
         } else {
             try {
                 return catalogue_.load(node.type);

@@ -1,4 +1,4 @@
-add_subdirectory(orb)
+wrasse_add_subdirectories()
 
 wrasse_add_plugin(features
     SOURCES dense_words.cpp visual_words.cpp words_node.cpp

@@ -1,9 +1,7 @@
-pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
-
 wrasse_add_plugin(report
     SOURCES album.cpp dive_log.cpp exploration_sections.cpp explore_csv.cpp graph_drawing.cpp labelling.cpp markup.cpp
-            nodes.cpp output.cpp page.cpp palette.cpp pictures.cpp plot.cpp run_sections.cpp series.cpp
+            nodes.cpp page.cpp palette.cpp pictures.cpp plot.cpp run_sections.cpp series.cpp
             summary_folder.cpp topic_key.cpp
             vehicle/map.cpp vehicle/node.cpp vehicle/postures.cpp vehicle/sections.cpp vehicle/swim_log.cpp
             vehicle/track.cpp steering/node.cpp steering/prediction_log.cpp steering/sections.cpp
-    LIBRARIES PkgConfig::TurboJpeg OpenCV::imgproc fmt::fmt nlohmann_json::nlohmann_json)
+    LIBRARIES common_files OpenCV::imgproc fmt::fmt nlohmann_json::nlohmann_json)

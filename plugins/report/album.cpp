@@ -6,13 +6,16 @@
 #include <cmath>
 #include <ranges>
 
+#include "common/jpeg.hpp"
 #include "pictures.hpp"
 
 namespace wrasse::report {
 
-cv::Mat Photo::pixels() const { return jpeg.empty() ? as_mat(image) : decode_jpeg(jpeg); }
+cv::Mat Photo::pixels() const { return jpeg.empty() ? as_mat(image) : common::decode_jpeg(jpeg); }
 
-std::string Photo::full_jpeg() const { return jpeg.empty() ? encode_jpeg(as_mat(image), Quality::full) : jpeg; }
+std::string Photo::full_jpeg() const {
+    return jpeg.empty() ? common::encode_jpeg(as_mat(image), 95, common::Chroma::full) : jpeg;
+}
 
 void Album::add(const Observation& observation) {
     if (observation.image.width == 0 || observation.image.height == 0) return;

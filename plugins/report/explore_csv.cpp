@@ -2,19 +2,25 @@
 
 #include <fmt/format.h>
 
-#include "output.hpp"
+#include <cerrno>
 
 namespace wrasse::report {
 
 ExploreCsv::ExploreCsv(std::filesystem::path file) : file_(std::move(file)), stream_(file_, std::ios::binary) {
-    flush(stream_, file_);
+    append("");
+}
+
+void ExploreCsv::append(std::string_view text) {
+    if (!(stream_ << text << std::flush)) {
+        throw std::system_error(errno, std::generic_category(), "cannot write " + file_.string());
+    }
 }
 
 void ExploreCsv::write_header(std::size_t topics) {
     topics_ = topics;
     stream_ << "frame,time_s,source,surprise,q,speed,perplexity";
     for (std::size_t k = 0; k < topics; ++k) stream_ << ",topic_" << k;
-    flush(stream_ << '\n', file_);
+    append("\n");
 }
 
 void ExploreCsv::add(const Observation& observation) {
@@ -27,7 +33,7 @@ void ExploreCsv::add(const Observation& observation) {
     for (std::size_t k = 0; k < *topics_; ++k) {
         fmt::format_to(std::back_inserter(row), ",{:.4g}", k < shares.size() ? shares[k] : 0);
     }
-    flush(stream_ << row + '\n', file_);
+    append(row + '\n');
 }
 
 void ExploreCsv::finish() {

@@ -19,6 +19,7 @@ public:
     void finish();
 
 private:
+    void append(std::string_view text);
     void write_header(std::size_t topics);
 
     std::filesystem::path file_;

@@ -10,8 +10,8 @@
 
 #include <fmt/format.h>
 
+#include "common/replace_file.hpp"
 #include "markup.hpp"
-#include "output.hpp"
 #include "style.hpp"
 
 namespace wrasse::report {
@@ -98,7 +98,7 @@ void publish(const fs::path& folder, const std::string& node, const Heading& hea
     Parts earlier = read_parts(file);
     std::erase_if(earlier, [&](const auto& part) { return part.first.second == author; });
     own.merge(earlier);
-    write_atomically(file, join(own));
+    common::replace_file(file, join(own));
 }
 
 }  // namespace wrasse::report

@@ -1,26 +1,18 @@
 #include "pictures.hpp"
 
+#include "common/jpeg.hpp"
 #include "labelling.hpp"
 #include "markup.hpp"
-
-#include <turbojpeg.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <memory>
 
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 namespace wrasse::report {
 namespace {
-
-using JpegCodec = std::unique_ptr<void, decltype(&tjDestroy)>;
-
-void check(int status, const JpegCodec& codec) {
-    if (status != 0) throw std::runtime_error(fmt::format("cannot code an image: {}", tjGetErrorStr2(codec.get())));
-}
 
 cv::Scalar bgr(std::uint32_t rgb) { return cv::Scalar(rgb & 0xff, rgb >> 8 & 0xff, rgb >> 16); }
 
@@ -84,36 +76,8 @@ void draw_gauges(std::span<const float> shares, double q, double speed, const Pa
 
 }  // namespace
 
-std::string encode_jpeg(const cv::Mat& image, Quality quality) {
-    const JpegCodec codec(tjInitCompress(), tjDestroy);
-    const bool is_grey = image.channels() == 1;
-    const int colour_sampling = quality == Quality::full ? TJSAMP_444 : TJSAMP_420;
-    unsigned char* bytes = nullptr;
-    unsigned long size = 0;
-    const int status = tjCompress2(
-        codec.get(), image.data, image.cols, static_cast<int>(image.step), image.rows, is_grey ? TJPF_GRAY : TJPF_BGR,
-        &bytes, &size, is_grey ? TJSAMP_GRAY : colour_sampling, quality == Quality::full ? 95 : 80, TJFLAG_ACCURATEDCT);
-    const std::unique_ptr<unsigned char, decltype(&tjFree)> owner(bytes, tjFree);
-    check(status, codec);
-    return {reinterpret_cast<const char*>(bytes), size};
-}
-
-cv::Mat decode_jpeg(const std::string& jpeg) {
-    const JpegCodec codec(tjInitDecompress(), tjDestroy);
-    const auto* bytes = reinterpret_cast<const unsigned char*>(jpeg.data());
-    cv::Size size;
-    int sampling = 0;
-    int space = 0;
-    check(tjDecompressHeader3(codec.get(), bytes, jpeg.size(), &size.width, &size.height, &sampling, &space), codec);
-    const bool is_grey = space == TJCS_GRAY;
-    cv::Mat image(size, is_grey ? CV_8UC1 : CV_8UC3);
-    check(tjDecompress2(codec.get(), bytes, jpeg.size(), image.data, 0, 0, 0, is_grey ? TJPF_GRAY : TJPF_BGR, 0),
-          codec);
-    return image;
-}
-
 std::string embed(const cv::Mat& image, std::string_view description) {
-    return embed_jpeg(encode_jpeg(image, Quality::page), description);
+    return embed_jpeg(common::encode_jpeg(image, 80), description);
 }
 
 cv::Mat square_around(const cv::Mat& image, cv::Point2d centre, double side) {

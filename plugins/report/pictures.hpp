@@ -12,11 +12,6 @@
 
 namespace wrasse::report {
 
-enum class Quality { page, full };
-
-std::string encode_jpeg(const cv::Mat& image, Quality quality);
-cv::Mat decode_jpeg(const std::string& jpeg);
-
 /// Markup that shows the image.
 std::string embed(const cv::Mat& image, std::string_view description);
 

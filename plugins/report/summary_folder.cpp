@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "output.hpp"
+#include "common/replace_file.hpp"
 
 namespace wrasse::report {
 
@@ -31,9 +31,9 @@ void SummaryFolder::update(const Summary& summary, const Album& album) {
                            {"topics", std::vector<float>(member.topics.begin(), member.topics.end())}});
         if (!photo) continue;
         names.insert(name);
-        if (!written_.contains(name)) write_atomically(folder_ / name, photo->full_jpeg());
+        if (!written_.contains(name)) common::replace_file(folder_ / name, photo->full_jpeg());
     }
-    write_atomically(folder_ / "summary.json", entries.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+    common::replace_file(folder_ / "summary.json", entries.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
     for (const std::string& name : std::exchange(written_, names)) {
         if (!names.contains(name)) std::filesystem::remove(folder_ / name);
     }

@@ -1,5 +1,7 @@
 #include "storage.hpp"
 
+#include "common/replace_file.hpp"
+
 #include <wrasse/cdr.hpp>
 #include <wrasse/hosting/hash.hpp>
 
@@ -8,10 +10,8 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <fstream>
 #include <limits>
-#include <memory>
 #include <stdexcept>
 #include <system_error>
 
@@ -43,10 +43,6 @@ std::string read_start(const fs::path& file, std::size_t limit) {
     }
     if (error) throw std::system_error(error, fmt::format("cannot read the topic model {}", file.string()));
     return bytes;
-}
-
-[[noreturn]] void cannot_write(const fs::path& file) {
-    throw std::system_error(errno, std::generic_category(), fmt::format("cannot save the model to {}", file.string()));
 }
 
 LabelledFrame unpack(const SavedFrame& saved, std::size_t cells_before, std::size_t cells_after, const Counts& counts) {
@@ -128,19 +124,8 @@ OnlineLda::Progress unpack(const SavedProgress& saved, const Counts& counts) {
 
 void write_model(const fs::path& file, const SavedModel& model) {
     const std::vector<std::byte> body = cdr::encode(model);
-    const std::string heading =
-        fmt::format("{}{}{}", title, version, checksum({reinterpret_cast<const char*>(body.data()), body.size()}));
-    const std::string partial = file.string() + ".partial";
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> out(std::fopen(partial.c_str(), "wb"), std::fclose);
-    if (!out) cannot_write(file);
-    if (std::fputs(heading.c_str(), out.get()) < 0 || std::fwrite(body.data(), body.size(), 1, out.get()) != 1 ||
-        std::fflush(out.get()) != 0 || fsync(fileno(out.get())) != 0 ||
-        std::rename(partial.c_str(), file.c_str()) != 0) {
-        const int cause = errno;
-        std::remove(partial.c_str());
-        errno = cause;
-        cannot_write(file);
-    }
+    const std::string_view bytes{reinterpret_cast<const char*>(body.data()), body.size()};
+    common::replace_file(file, fmt::format("{}{}{}{}", title, version, checksum(bytes), bytes), "save the model to");
 }
 
 SavedModel read_model(const fs::path& file) {
@@ -167,7 +152,9 @@ void check_writable(const fs::path& file) {
         throw std::runtime_error(
             fmt::format("{} exists and is not a topic model: save the model under another name", file.string()));
     }
-    if (access(fs::absolute(file).parent_path().c_str(), W_OK | X_OK) != 0) cannot_write(file);
+    if (access(fs::absolute(file).parent_path().c_str(), W_OK | X_OK) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot save the model to " + file.string());
+    }
 }
 
 }  // namespace wrasse::topics

@@ -5,3 +5,8 @@ wrasse_add_plugin(video
     SOURCES address.cpp decoder.cpp demuxer.cpp encoder.cpp folder.cpp footage.cpp nodes.cpp picture.cpp recording.cpp
             still.cpp stream.cpp tiff.cpp
     LIBRARIES PkgConfig::FFmpeg PkgConfig::Tiff OpenCV::imgproc fmt::fmt ${CMAKE_DL_LIBS})
+
+# Loaded only when a camera is opened.
+pkg_check_modules(AvDevice REQUIRED libavdevice)
+string(REGEX MATCH "^[0-9]+" major ${AvDevice_VERSION})
+set_target_properties(video PROPERTIES WRASSE_DEBIAN_DEPENDS libavdevice${major})

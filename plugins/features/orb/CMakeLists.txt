@@ -10,10 +10,5 @@ add_library(features_orb STATIC
 set_source_files_properties(fast_corners.cpp word_index.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 wrasse_make_private(features_orb)
 target_include_directories(features_orb PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(features_orb PUBLIC OpenCV::core PRIVATE OpenCV::features2d OpenCV::imgproc hwy::hwy fmt::fmt)
-
-# No graph needs the tool, and the tool needs the video plugin.
-if(NOT WRASSE_ONLY_PLUGINS)
-    wrasse_add_tool(vocabulary SOURCES vocabulary_tool.cpp LIBRARIES features_objects Wrasse::harness CLI11::CLI11)
-    add_dependencies(wrasse-vocabulary video)
-endif()
+target_link_libraries(features_orb
+    PUBLIC OpenCV::core PRIVATE common_files OpenCV::features2d OpenCV::imgproc hwy::hwy fmt::fmt)

@@ -1,7 +1,8 @@
 #include "vocabulary.hpp"
 
+#include "common/replace_file.hpp"
+
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <bit>
 #include <cerrno>
@@ -31,8 +32,6 @@ struct CloseFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
-
-std::error_code last_error() { return {errno, std::generic_category()}; }
 
 }  // namespace
 
@@ -80,7 +79,7 @@ Vocabulary Vocabulary::load(const std::filesystem::path& path) {
     const File file(std::fopen(path.c_str(), "rb"));
     if (file) bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
     if (!file || std::ferror(file.get())) {
-        const std::error_code error = last_error();
+        const std::error_code error{errno, std::generic_category()};
         throw std::system_error(error, fmt::format("cannot read the vocabulary {}", path.string()));
     }
     try {
@@ -94,17 +93,9 @@ Vocabulary Vocabulary::load(const std::filesystem::path& path) {
 
 void Vocabulary::save(const std::filesystem::path& path) const {
     const Header header{.size = static_cast<std::uint32_t>(size()), .fingerprint = fingerprint()};
-    const std::string partial = fmt::format("{}.{}.partial", path.string(), getpid());
-    const File file(std::fopen(partial.c_str(), "wb"));
-    const bool saved = file && std::fwrite(&header, sizeof header, 1, file.get()) == 1 &&
-                       std::fwrite(words_.data(), sizeof(Descriptor), size(), file.get()) == size() &&
-                       std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0 &&
-                       std::rename(partial.c_str(), path.c_str()) == 0;
-    if (!saved) {
-        const std::error_code error = last_error();
-        std::remove(partial.c_str());
-        throw std::system_error(error, fmt::format("cannot write the vocabulary {}", path.string()));
-    }
+    std::string bytes{reinterpret_cast<const char*>(&header), sizeof header};
+    bytes.append(reinterpret_cast<const char*>(words_.data()), size() * sizeof(Descriptor));
+    common::replace_file(path, bytes, "write the vocabulary");
 }
 
 std::uint64_t Vocabulary::fingerprint() const {

@@ -1,5 +1,6 @@
 /// wrasse label: a page on which a person says which way the robot should turn in each frame.
 
+#include "common/tool.hpp"
 #include "frames.hpp"
 #include "model/predictor.hpp"
 #include "server.hpp"
@@ -68,9 +69,7 @@ void label(const Options& options) {
     });
 }
 
-int parse_and_label(int argc, char** argv) {
-    Options options;
-    CLI::App app("Serves a page, on this machine only, for labelling frames with turns.", "wrasse label");
+void add_options(CLI::App& app, Options& options) {
     app.add_option("FOOTAGE", options.footage, "Videos, folders of images, or images")
         ->required()
         ->check(CLI::ExistingPath);
@@ -87,23 +86,14 @@ int parse_and_label(int argc, char** argv) {
         ->needs(model);
     app.add_option("--out", options.out, "The CSV of labels, to create or to carry on with")->type_name("FILE");
     app.add_option("--port", options.port, "The page's port; 0 takes any free one")->check(CLI::Range(0, 65'535));
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : 2;
-    }
-    label(options);
-    return 0;
 }
 
 }  // namespace
 }  // namespace wrasse::steering
 
-int main(int argc, char** argv) {
-    try {
-        return wrasse::steering::parse_and_label(argc, argv);
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "wrasse label: %s\n", error.what());
-        return 1;
-    }
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): CLI11 throws here only for a faulty option
+    wrasse::steering::Options options;
+    CLI::App app("Serves a page, on this machine only, for labelling frames with turns.", "wrasse label");
+    add_options(app, options);
+    return wrasse::common::run_tool(app, argc, argv, [&] { label(options); });
 }

@@ -1,10 +1,10 @@
 #include "server.hpp"
 
+#include "common/jpeg.hpp"
 #include "frames.hpp"
 
 #include <fmt/core.h>
 #include <httplib.h>
-#include <turbojpeg.h>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -51,17 +51,7 @@ std::string screen_jpeg(cv::Mat image) {
         const cv::Size size{std::max(cvRound(image.cols * scale), 1), std::max(cvRound(image.rows * scale), 1)};
         cv::resize(image, image, size, 0, 0, cv::INTER_AREA);
     }
-    if (image.channels() == 1) cv::cvtColor(image, image, cv::COLOR_GRAY2BGR);
-    const std::unique_ptr<void, decltype(&tjDestroy)> codec(tjInitCompress(), tjDestroy);
-    unsigned long size = tjBufSize(image.cols, image.rows, TJSAMP_420);
-    std::string jpeg(size, '\0');
-    auto* bytes = reinterpret_cast<unsigned char*>(jpeg.data());
-    if (tjCompress2(codec.get(), image.data, image.cols, static_cast<int>(image.step), image.rows, TJPF_BGR, &bytes,
-                    &size, TJSAMP_420, quality, TJFLAG_NOREALLOC) != 0) {
-        throw std::runtime_error{fmt::format("cannot show the frame: {}", tjGetErrorStr2(codec.get()))};
-    }
-    jpeg.resize(size);
-    return jpeg;
+    return common::encode_jpeg(image, quality);
 }
 
 /// Decodes the next frame while a person looks at this one, since finding a frame in a video can take seconds.

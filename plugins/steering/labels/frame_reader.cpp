@@ -1,21 +1,16 @@
 #include "frame_reader.hpp"
 
-#include <wrasse/harness.hpp>
+#include "common/footage.hpp"
+
 #include <wrasse/messages/opencv.hpp>
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace wrasse::steering {
 
-FrameReader::FrameReader() {
-    if (dlopen("video.so", RTLD_NOW | RTLD_GLOBAL) == nullptr) {
-        throw std::runtime_error(fmt::format("cannot load the plugin that reads footage: {}", dlerror()));
-    }
-}
-
+FrameReader::FrameReader() = default;
 FrameReader::~FrameReader() = default;
 
 cv::Mat FrameReader::read(const FrameId& id) {
@@ -45,11 +40,7 @@ cv::Mat FrameReader::read(const FrameId& id) {
 void FrameReader::open(const FrameId& id) {
     source_.reset();
     if (!std::filesystem::is_regular_file(id.file)) throw std::runtime_error("there is no file " + id.file.string());
-    auto source = std::make_unique<Harness>("video.source");
-    source->set("uri", id.file.string()).set("first", std::int64_t{id.frame.value_or(0)});
-    if (source->pace() == WRASSE_LIVE) throw std::runtime_error(id.file.string() + " is live: record it first");
-    source->start();
-    source_ = std::move(source);
+    source_ = common::open_footage(id.file, id.frame.value_or(0), 1);
     position_ = {id.file, id.frame.value_or(0)};
 }
 

@@ -11,8 +11,7 @@ class Harness;
 
 namespace wrasse::steering {
 
-/// Reads the frames that labels name. It uses the node that graphs read footage with, so a network is trained on the
-/// pixels that it will steer by. A reader serves one thread.
+/// Reads the frames that labels name. A reader serves one thread.
 class FrameReader {
 public:
     FrameReader();

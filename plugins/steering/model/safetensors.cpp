@@ -1,15 +1,14 @@
 #include "model/safetensors.hpp"
 
+#include "common/replace_file.hpp"
+
 #include <fmt/core.h>
-#include <unistd.h>
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 
 #include <algorithm>
 #include <bit>
-#include <cstdio>
 #include <fstream>
-#include <memory>
 #include <system_error>
 
 namespace wrasse::steering {
@@ -83,22 +82,6 @@ void append_bytes(std::string& bytes, const std::vector<T>& values) {
     bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
 }
 
-void replace_file(const std::filesystem::path& path, std::initializer_list<std::string_view> parts) {
-    const std::string partial = path.string() + ".partial";
-    const auto require = [&](bool done) {
-        if (done) return;
-        const int cause = errno;
-        std::remove(partial.c_str());
-        throw std::system_error{cause, std::generic_category(), fmt::format("cannot write '{}'", path.string())};
-    };
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(partial.c_str(), "wb"), std::fclose};
-    require(file != nullptr);
-    for (const std::string_view part : parts)
-        require(std::fwrite(part.data(), 1, part.size(), file.get()) == part.size());
-    require(std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0);
-    require(std::rename(partial.c_str(), path.c_str()) == 0);
-}
-
 }  // namespace
 
 Safetensors read_safetensors(const std::filesystem::path& path) {
@@ -138,7 +121,7 @@ void write_safetensors(const std::filesystem::path& path, const Safetensors& con
     text.resize((text.size() + 7) / 8 * 8, ' ');  // Aligns the data, for readers that map the file
     std::string length;
     append_bytes(length, std::vector<std::uint64_t>{text.size()});
-    replace_file(path, {length, text, data});
+    common::replace_file(path, length + text + data);
 }
 
 }  // namespace wrasse::steering

@@ -13,7 +13,10 @@ template <class Function>
 Function* entry_point(const char* name) {
     void* library = dlopen("libwrasse-torch.so", RTLD_NOW | RTLD_LOCAL);
     void* entry = library != nullptr ? dlsym(library, name) : nullptr;
-    if (entry == nullptr) throw std::runtime_error{fmt::format("cannot load LibTorch: {}", dlerror())};
+    if (entry == nullptr) {
+        throw std::runtime_error{
+            fmt::format("cannot load LibTorch: {}; install the package wrasse-torch, or run ./dev build", dlerror())};
+    }
     return reinterpret_cast<Function*>(entry);
 }
 

@@ -88,10 +88,7 @@ void add_validation(CLI::App& app, Settings& settings) {
     app.add_option("--samples", settings.samples, "Of the dropout masks, in the final scores")->check(within(1, 64));
 }
 
-/// None after printing the help.
-std::optional<Settings> parse_command(int argc, char** argv) {
-    Settings settings{.cuda = has_cuda(), .threads = tbb::info::default_concurrency()};
-    CLI::App app("Trains the steering network on labelled frames.", "wrasse train");
+void add_options(CLI::App& app, Settings& settings) {
     app.option_defaults()->always_capture_default();
     add_files(app, settings);
     app.add_option("--threads", settings.threads, "Of the processor")->check(within(1, 256));
@@ -99,16 +96,6 @@ std::optional<Settings> parse_command(int argc, char** argv) {
     add_network(app, settings.start);
     add_learning(app, settings);
     add_validation(app, settings);
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::CallForHelp&) {
-        fmt::print("{}", app.help());
-        return std::nullopt;
-    } catch (const CLI::ParseError& error) {
-        throw WrongCall{fmt::format("{}. See `wrasse train --help`", error.what())};
-    }
-    if (settings.schedule.minutes && app.count("--steps") == 0) settings.schedule.steps = most_steps;
-    return settings;
 }
 
 /// A second signal ends the program at once.
@@ -129,15 +116,19 @@ void keep_freed_memory() {
 }  // namespace
 }  // namespace wrasse::steering
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): CLI11 throws here only for a faulty option
     using namespace wrasse::steering;
-    try {
-        keep_freed_memory();
-        stop_on_signals();
-        if (const auto settings = parse_command(argc, argv)) train(*settings, stop_asked);
-        return 0;
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "wrasse train: %s\n", error.what());
-        return dynamic_cast<const WrongCall*>(&error) || dynamic_cast<const BadLabels*>(&error) ? 2 : 1;
-    }
+    keep_freed_memory();
+    stop_on_signals();
+    Settings settings{.cuda = has_cuda(), .threads = tbb::info::default_concurrency()};
+    CLI::App app("Trains the steering network on labelled frames.", "wrasse train");
+    add_options(app, settings);
+    return wrasse::common::run_tool(app, argc, argv, [&] {
+        if (settings.schedule.minutes && app.count("--steps") == 0) settings.schedule.steps = most_steps;
+        try {
+            train(settings, stop_asked);
+        } catch (const BadLabels& fault) {
+            throw WrongCall{fault.what()};
+        }
+    });
 }

@@ -1,11 +1,11 @@
 #include "train/report.hpp"
 
+#include "common/replace_file.hpp"
 #include "train/charts.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
-#include <fstream>
 
 namespace wrasse::steering {
 namespace {
@@ -46,14 +46,6 @@ std::string as_text(std::string_view text) {
     std::string html;
     for (const char c : text) html += c == '<' ? "&lt;" : c == '&' ? "&amp;" : std::string{c};
     return html;
-}
-
-void replace_text(const std::filesystem::path& file, std::string_view text) {
-    const std::filesystem::path draft = file.string() + ".part";
-    if (!(std::ofstream{draft} << text << std::flush)) {
-        throw std::system_error{errno, std::generic_category(), "cannot write " + file.string()};
-    }
-    std::filesystem::rename(draft, file);
 }
 
 std::string overview(const Findings& found) {
@@ -152,8 +144,8 @@ void write_report(const std::filesystem::path& folder, const Findings& findings)
     const std::string body = scores.yaw.frames() == 0
                                  ? curves(findings)
                                  : score_table(findings) + curves(findings) + confusions(scores) + calibration(scores);
-    replace_text(folder / "report.html",
-                 fmt::format("{}{}{}{}</html>\n", report_head, overview(findings), body, settings_table(findings)));
+    common::replace_file(folder / "report.html", fmt::format("{}{}{}{}</html>\n", report_head, overview(findings), body,
+                                                             settings_table(findings)));
 }
 
 void write_metrics(const std::filesystem::path& folder, const Findings& findings) {
@@ -174,7 +166,7 @@ void write_metrics(const std::filesystem::path& folder, const Findings& findings
         add(name, "cross_entropy", head.cross_entropy());
         add(name, "calibration_error", head.calibration_error());
     }
-    replace_text(folder / "metrics.json", fmt::format("{{\n{}\n}}\n", fmt::join(entries, ",\n")));
+    common::replace_file(folder / "metrics.json", fmt::format("{{\n{}\n}}\n", fmt::join(entries, ",\n")));
 }
 
 std::string spell_duration(double seconds) {

@@ -1,17 +1,13 @@
 /// What `wrasse train` is asked to do. Where the paper gives a value, it is the default.
 #pragma once
 
+#include "common/tool.hpp"
 #include "torch/learner.hpp"
 #include "train/schedule.hpp"
 
-#include <stdexcept>
-
 namespace wrasse::steering {
 
-/// A fault in the command, or in a file that it names, found before any training.
-struct WrongCall : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
+using common::WrongCall;
 
 struct Augmentation {
     bool mirror = true;

@@ -14,6 +14,7 @@
 #include <opencv2/core.hpp>
 
 #include "album.hpp"
+#include "common/jpeg.hpp"
 #include "explore_csv.hpp"
 #include "labelling.hpp"
 #include "markup.hpp"
@@ -140,8 +141,8 @@ TEST_F(Report, SavesTheFinalMembersAtFullSizeInOrderOfTime) {
     EXPECT_THAT(summary_files(), UnorderedElementsAre("summary.json", "frame_000000.jpg", "frame_000040.jpg"));
     EXPECT_EQ(summary()[1], nlohmann::json::parse(R"({"frame": 40, "time_s": 40.0, "source": "40.png",
                                                       "image": "frame_000040.jpg", "topics": [0.5, 0.5]})"));
-    EXPECT_EQ(cv::mean(decode_jpeg(file("summary/frame_000040.jpg")))[0], 40);
-    EXPECT_EQ(decode_jpeg(file("summary/frame_000000.jpg")).size(), cv::Size(1601, 901));
+    EXPECT_EQ(cv::mean(common::decode_jpeg(file("summary/frame_000040.jpg")))[0], 40);
+    EXPECT_EQ(common::decode_jpeg(file("summary/frame_000000.jpg")).size(), cv::Size(1601, 901));
 }
 
 TEST_F(Report, OfNoFramesIsCompleteAndSaysSo) {

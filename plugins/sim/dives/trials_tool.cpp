@@ -1,3 +1,4 @@
+#include "common/tool.hpp"
 #include "dives.hpp"
 
 #include <fmt/core.h>
@@ -90,5 +91,5 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): CLI11 t
     app.add_option("--reefs", trials.reefs, "Each gets one dive by each pilot")->check(CLI::Range(1, 10'000));
     app.add_option("--seconds", trials.seconds, "Of a dive")->check(CLI::Range(5, 100'000));
     app.add_option("--threads", trials.threads, "Dives at a time")->check(CLI::Range(1, 256));
-    return wrasse::sim::run_tool(app, argc, argv, [&] { hold(trials); });
+    return wrasse::common::run_tool(app, argc, argv, [&] { hold(trials); });
 }

@@ -3,14 +3,9 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>
-
-namespace CLI {
-class App;
-}
 
 namespace wrasse::sim {
 
@@ -39,8 +34,5 @@ void call_wrasse(Words arguments, const std::filesystem::path& log = {});
 
 /// Makes each dive whose folder does not exist yet, `threads` at a time. A folder appears only when its dive is whole.
 std::vector<Metrics> make_dives(const std::vector<Dive>& dives, int threads);
-
-/// Parses the command line, does `work`, prints any fault, and returns the exit status.
-int run_tool(CLI::App& app, int argc, char** argv, const std::function<void()>& work);
 
 }  // namespace wrasse::sim

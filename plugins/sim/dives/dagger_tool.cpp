@@ -1,5 +1,6 @@
 /// DAgger (Ross, Gordon and Bagnell, 2011): the learner steers, the expert labels, and training takes all the frames so
 /// far.
+#include "common/tool.hpp"
 #include "dives.hpp"
 
 #include <fmt/core.h>
@@ -102,5 +103,5 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): CLI11 t
     app.add_option("--steps", plan.steps, "Of training in a round, 64 frames each")->check(CLI::Range(1, 10'000'000));
     app.add_option("--width", plan.width, "Channels of the network's first stage")->check(CLI::Range(4, 128));
     app.add_option("--threads", plan.threads, "Of the processor")->check(CLI::Range(1, 256));
-    return wrasse::sim::run_tool(app, argc, argv, [&] { teach(plan); });
+    return wrasse::common::run_tool(app, argc, argv, [&] { teach(plan); });
 }

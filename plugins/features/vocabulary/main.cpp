@@ -1,17 +1,15 @@
 /// `wrasse vocabulary`: learns ORB words from a user's footage.
-#include <wrasse/harness.hpp>
 #include <wrasse/messages/opencv.hpp>
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <unistd.h>
 #include <CLI/CLI.hpp>
 
 #include <filesystem>
-#include <memory>
 #include <opencv2/imgproc.hpp>
-#include <stdexcept>
 
+#include "common/footage.hpp"
+#include "common/tool.hpp"
 #include "learning.hpp"
 #include "orb_extractor.hpp"
 #include "visual_words.hpp"
@@ -20,6 +18,7 @@ namespace wrasse::features {
 namespace {
 
 namespace fs = std::filesystem;
+using common::WrongCall;
 
 struct Request {
     std::vector<std::string> footage;
@@ -28,10 +27,6 @@ struct Request {
     int features = 1000;
     int stride = 1;
     std::uint64_t seed = 0;
-};
-
-struct WrongCall : std::runtime_error {
-    using std::runtime_error::runtime_error;
 };
 
 void check_output(const fs::path& out) {
@@ -52,17 +47,8 @@ cv::Mat as_analysed(const cv::Mat& image) {
     return grey;
 }
 
-/// Footage is read by the node that graphs read it with, so that the tool takes the same formats.
-std::unique_ptr<Harness> open(const std::string& footage, int stride) {
-    auto source = std::make_unique<Harness>("video.source");
-    source->set("uri", footage).set("stride", stride);
-    if (source->pace() == WRASSE_LIVE) throw WrongCall(footage + " is live and has no end: record it first");
-    source->start();
-    return source;
-}
-
 void study(const std::string& footage, const Request& request, VocabularyLearner& learner) {
-    const auto source = open(footage, request.stride);
+    const auto source = common::open_footage(footage, 0, request.stride);
     OrbExtractor extract(request.features);
     const bool on_terminal = isatty(STDERR_FILENO) != 0;
     const std::uint64_t seen_before = learner.seen();
@@ -82,12 +68,9 @@ void study(const std::string& footage, const Request& request, VocabularyLearner
 
 void learn(const Request& request) {
     check_output(request.out);
-    if (dlopen("video.so", RTLD_NOW | RTLD_GLOBAL) == nullptr) {
-        throw std::runtime_error(fmt::format("cannot load the plugin that reads footage: {}", dlerror()));
-    }
     // A wrong file is better found now than after an hour spent on those before it.
     for (const std::string& footage : request.footage) {
-        if (fs::is_regular_file(footage) || fs::is_directory(footage)) open(footage, request.stride);
+        if (fs::is_regular_file(footage) || fs::is_directory(footage)) common::open_footage(footage, 0, request.stride);
     }
     VocabularyLearner learner(request.seed);
     for (const std::string& footage : request.footage) study(footage, request, learner);
@@ -99,9 +82,7 @@ void learn(const Request& request) {
                request.features);
 }
 
-void parse_and_learn(int argc, char** argv) {
-    Request request;
-    CLI::App app("Learns a vocabulary of ORB words from footage.", "wrasse vocabulary");
+void add_options(CLI::App& app, Request& request) {
     app.add_option("FOOTAGE", request.footage, "Videos, folders of images, or images")
         ->required()
         ->check(CLI::ExistingPath);
@@ -112,26 +93,14 @@ void parse_and_learn(int argc, char** argv) {
         ->check(CLI::Range(1, 10'000));
     app.add_option("--stride", request.stride, "Use one frame in this many")->check(CLI::Range(1, 1'000'000));
     app.add_option("--seed", request.seed, "The same footage and seed give the same file");
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::CallForHelp&) {
-        fmt::print("{}", app.help());
-        return;
-    } catch (const CLI::ParseError& error) {
-        throw WrongCall(fmt::format("{}. See `wrasse vocabulary --help`", error.what()));
-    }
-    learn(request);
 }
 
 }  // namespace
 }  // namespace wrasse::features
 
-int main(int argc, char** argv) {
-    try {
-        wrasse::features::parse_and_learn(argc, argv);
-        return 0;
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "wrasse vocabulary: %s\n", error.what());
-        return dynamic_cast<const wrasse::features::WrongCall*>(&error) ? 2 : 1;
-    }
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): CLI11 throws here only for a faulty option
+    wrasse::features::Request request;
+    CLI::App app("Learns a vocabulary of ORB words from footage.", "wrasse vocabulary");
+    add_options(app, request);
+    return wrasse::common::run_tool(app, argc, argv, [&] { learn(request); });
 }

@@ -7,7 +7,6 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
 #include <atomic>
@@ -91,19 +90,6 @@ std::vector<Metrics> make_dives(const std::vector<Dive>& dives, int threads) {
     tbb::task_arena{threads}.execute(
         [&] { tbb::parallel_for(std::size_t{0}, dives.size(), make, tbb::simple_partitioner{}); });
     return metrics;
-}
-
-int run_tool(CLI::App& app, int argc, char** argv, const std::function<void()>& work) {
-    try {
-        app.parse(argc, argv);
-        work();
-        return 0;
-    } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : 2;
-    } catch (const std::exception& error) {
-        fmt::print(stderr, "{}: {}\n", app.get_name(), error.what());
-        return 1;
-    }
 }
 
 }  // namespace wrasse::sim

@@ -1,0 +1,11 @@
+# Plumbing that several shipped plugins and tools link. It holds no nodes, and is not installed.
+pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+
+add_library(common_files STATIC EXCLUDE_FROM_ALL jpeg.cpp replace_file.cpp)
+wrasse_make_private(common_files)
+target_include_directories(common_files PUBLIC ..)
+target_link_libraries(common_files PUBLIC OpenCV::core PRIVATE PkgConfig::TurboJpeg fmt::fmt)
+
+add_library(common_tool STATIC EXCLUDE_FROM_ALL footage.cpp tool.cpp)
+target_include_directories(common_tool PUBLIC ..)
+target_link_libraries(common_tool PUBLIC CLI11::CLI11 Wrasse::harness PRIVATE fmt::fmt ${CMAKE_DL_LIBS})

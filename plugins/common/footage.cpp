@@ -1,0 +1,23 @@
+#include "common/footage.hpp"
+
+#include "common/tool.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+namespace wrasse::common {
+
+std::unique_ptr<Harness> open_footage(const std::string& footage, std::int64_t first, std::int64_t stride) {
+    if (dlopen("video.so", RTLD_NOW | RTLD_GLOBAL) == nullptr) {
+        throw std::runtime_error{fmt::format("cannot load the plugin that reads footage: {}", dlerror())};
+    }
+    auto source = std::make_unique<Harness>("video.source");
+    // The node writes nothing, and a tool that is killed would leave this behind.
+    std::filesystem::remove(source->folder());
+    source->set("uri", footage).set("first", first).set("stride", stride);
+    if (source->pace() == WRASSE_LIVE) throw WrongCall{footage + " is live and has no end: record it first"};
+    source->start();
+    return source;
+}
+
+}  // namespace wrasse::common
