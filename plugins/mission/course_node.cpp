@@ -1,6 +1,7 @@
 #include "navigator.hpp"
 
 #include <wrasse/cdr.hpp>
+#include <wrasse/messages/safety.hpp>
 #include <wrasse/messages/sensors.hpp>
 #include <wrasse/messages/speed.hpp>
 #include <wrasse/node.hpp>
@@ -19,6 +20,8 @@ struct CourseNode : Node {
     Latest<Depth> depth{this, "depth", 500ms, "The pressure gauge's depth"};
     Latest<Speed> wanted{this, "speed", 1s, "The speed to swim at; without it, each leg's own", optional};
     Latest<Range> altitude{this, "altitude", 1s, "Range to the bottom; with it, the vehicle keeps clear", optional};
+    Latest<Permit> permit{this, "permit", forever, "With it, the course waits unless it may go; a feedback edge",
+                          optional};
     Output<Target> target{this, "target", "The heading and depth to hold, at 25 Hz"};
     Output<Speed> speed{this, "speed", "The speed asked for, within the leg's limit and the clearance's"};
     Output<Progress> progress{this, "progress", "The leg, the distance swum, and whether the course is done"};
@@ -55,7 +58,9 @@ struct CourseNode : Node {
             return speed.send({0});
         }
         const auto minimum = altitude.connected() ? std::optional{*clearance} : std::nullopt;
-        const Navigator::Orders orders = navigator->step(*readings, {*cruise, minimum, *shallowest}, dt);
+        const bool waits = permit.connected() && !(permit && permit->action == Permit::go);
+        if (waits) navigator->wait();
+        const Navigator::Orders orders = navigator->step(*readings, {*cruise, minimum, *shallowest}, waits ? 0 : dt);
         const Passage& passage = navigator->passage;
         target.send(orders.target);
         speed.send({orders.v});

@@ -52,6 +52,11 @@ Navigator::Orders Navigator::step(const Readings& readings, const Settings& sett
     return orders;
 }
 
+void Navigator::wait() {
+    passage.speed = 0;
+    if (passage.progress.leg == 0 && passage.leg_time == 0) passage.started = false;
+}
+
 void Navigator::begin_leg(std::uint32_t index) {
     passage.progress.done = index == course_.size();
     if (passage.progress.done) return;

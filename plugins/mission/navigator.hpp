@@ -45,6 +45,8 @@ public:
     explicit Navigator(Course course) : course_{std::move(course)} {}
 
     Orders step(const Readings& readings, const Settings& settings, double dt);
+    /// The vehicle is being kept still. A course that has not begun will begin from wherever it is let go.
+    void wait();
 
     Passage passage;
 
