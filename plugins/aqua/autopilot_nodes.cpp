@@ -2,6 +2,7 @@
 #include "stock.hpp"
 
 #include <wrasse/cdr.hpp>
+#include <wrasse/messages/safety.hpp>
 #include <wrasse/messages/sensors.hpp>
 #include <wrasse/messages/speed.hpp>
 #include <wrasse/node.hpp>
@@ -45,11 +46,15 @@ std::optional<Target> plausible(Target target) {
 struct AnyAutopilot : Node {
     static constexpr bool control = true;
     static constexpr Time period = 20ms;
+    /// Several times the robot's wet weight, with some thrust to spare for attitude.
+    static constexpr double blind_heave = 1;
 
     Latest<Imu> imu{this, "imu", 200ms, "Attitude, rates and acceleration"};
     Latest<Depth> depth{this, "depth", 500ms, "The pressure gauge's depth"};
     Latest<Target> target{this, "target", 1s, "The attitude and depth to hold"};
     Latest<Speed> speed{this, "speed", 1s, "Forward speed, as a fraction of cruising speed"};
+    Latest<Permit> permit{this, "permit", Permit::lifetime, "With it, the robot can surface without its sensors",
+                          optional};
     Output<BodyCommand> command{this, "command", "Efforts for the gait, at 50 Hz"};
 
     Time last_tick{};
@@ -73,7 +78,11 @@ struct AnyAutopilot : Node {
         } else {
             halted += elapsed;
         }
-        command.send(steer(situation, to_seconds(std::clamp(elapsed, Time{}, 3 * period))));
+        BodyCommand body = steer(situation, to_seconds(std::clamp(elapsed, Time{}, 3 * period)));
+        if (permit && permit->action == Permit::surface && !(situation.inertial && situation.depth)) {
+            body.heave = blind_heave * (situation.inertial ? situation.inertial->up().z() : 1);
+        }
+        command.send(body);
     }
 
     void stop() override {

@@ -13,3 +13,4 @@ add_dependencies(explore_sim_test aqua basics features mission report sim speed 
 wrasse_add_scenario(steer_sim LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(steer_sim_test aqua features mission report sim smoothing speed steering summary topics
     wrasse-dagger wrasse-train wrasse-trials)
+wrasse_add_scenario(safety PLUGINS aqua mission safety sim)
