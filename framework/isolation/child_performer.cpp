@@ -18,11 +18,16 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How often the child's memory is measured, and its own threads' words are heard between events.
-constexpr Time watch_period = 20ms;
 constexpr Time time_to_exit = 2s;
 
 Time machine_time() { return std::chrono::steady_clock::now().time_since_epoch(); }
+
+/// Waking costs more than a small message does, so the watcher sleeps for as long as the child would need to reach its
+/// limit.
+Time watch_period(std::uint64_t headroom) {
+    constexpr double bytes_a_second = 2e9;  // About as fast as one thread can touch new pages.
+    return from_seconds(std::clamp(static_cast<double>(headroom) / bytes_a_second, 0.02, 0.1));
+}
 
 /// The child is gone, or must go, for a cause that is ready for the user.
 struct Loss : std::runtime_error {
@@ -41,11 +46,11 @@ public:
           // Only the child may hold its socket, or its death would not close it.
           process_{confinement.program,
                    {"wrasse", std::string{child_command}, placement.path},
-                   line_.legacy(Descriptor{std::move(sockets.second)})},
-          watcher_{[this](const std::stop_token& stop) { watch(stop); }} {
+                   line_.legacy(Descriptor{std::move(sockets.second)})} {
         const Commission commission{type.library->file(), type.library->sha256(), type.name, std::move(placement)};
         const auto fill = [&](Packer& parcel) { pack(parcel, commission); };
         if (request(std::nullopt, fill, {}) == WRASSE_FAILED) throw std::runtime_error{effects_.failure};
+        watcher_ = std::jthread{[this](const std::stop_token& stop) { watch(stop); }};
     }
 
     ~ChildPerformer() override {
@@ -132,14 +137,21 @@ private:
         std::mutex mutex;
         std::unique_lock asleep{mutex};
         std::condition_variable_any alarm;
-        while (!alarm.wait_for(asleep, stop, watch_period, [&] { return stop.stop_requested(); })) {
-            const std::uint64_t limit = confinement_.memory_bytes;
-            if (const std::uint64_t resident = limit > 0 ? process_.vitals().resident_bytes : 0; resident > limit) {
-                condemn(Loss{fmt::format("it took {} MB of memory, over its memory_mb of {}",
-                                         ((resident - 1) >> 20) + 1, limit >> 20)});
-            }
+        while (!stop.stop_requested()) {
             if (const std::unique_lock lock{line_mutex_, std::try_to_lock}) hear_between_events();
+            alarm.wait_for(asleep, stop, watch_period(enforce_memory_limit()), [] { return false; });
         }
+    }
+
+    /// Returns how many more bytes the child may take.
+    std::uint64_t enforce_memory_limit() {
+        const std::uint64_t limit = confinement_.memory_bytes;
+        if (limit == 0) return UINT64_MAX;
+        const std::uint64_t resident = process_.vitals().resident_bytes;
+        if (resident <= limit) return limit - resident;
+        condemn(Loss{
+            fmt::format("it took {} MB of memory, over its memory_mb of {}", ((resident - 1) >> 20) + 1, limit >> 20)});
+        return 0;
     }
 
     // ---- On either, with the line

@@ -35,7 +35,7 @@ Patience::Patience(std::optional<wrasse_event_kind> event, wrasse_pace pace, Tim
       waits_for_world_{event == WRASSE_PRODUCE && pace != WRASSE_COMPUTED},
       deadline_{std::min<Time>(deadline, std::chrono::years{10})},
       limit_{limit_for(event, waits_for_world_, deadline_)},
-      slice_{std::clamp<Time>(deadline_ / 8, 1ms, 20ms)} {}
+      slice_{std::clamp<Time>(deadline_ / 8, 1ms, 50ms)} {}
 
 std::optional<std::string> Patience::runs_out(const Glance& glance) {
     const Time step = std::min(glance.elapsed, 2 * slice_);

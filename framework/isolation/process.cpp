@@ -1,5 +1,7 @@
 #include "isolation/process.hpp"
 
+#include "isolation/descriptor.hpp"
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/prctl.h>
@@ -7,14 +9,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <condition_variable>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 #include <future>
 #include <mutex>
 #include <span>
-#include <sstream>
 
 namespace wrasse::isolation {
 namespace {
@@ -79,6 +80,7 @@ struct Process::Life {
     }
 
     pid_t id = 0;
+    std::optional<Descriptor> stat;  ///< Unlike a path, it can never lead to a later process of the same number
     std::mutex mutex;
     std::condition_variable ended;
     std::optional<std::string> ending;
@@ -86,14 +88,19 @@ struct Process::Life {
 
 Process::Process(const std::filesystem::path& program, std::vector<std::string> arguments, std::vector<int> legacy)
     : life_{std::make_shared<Life>()} {
-    std::packaged_task<void()> start{[&] { life_->id = spawn(program, arguments, legacy); }};
+    std::packaged_task<void()> start{[&] {
+        life_->id = spawn(program, arguments, legacy);
+        const int stat = open(fmt::format("/proc/{}/stat", life_->id).c_str(), O_RDONLY | O_CLOEXEC);
+        if (stat < 0) kill();
+        life_->stat.emplace(checked(stat, "cannot watch a new process"));
+    }};
     std::future<void> started = start.get_future();
     parent_ = std::thread{[life = life_, start = std::move(start)]() mutable {
         start();
         if (life->id != 0) life->see_out();
     }};
     started.wait();
-    if (life_->id == 0) parent_.join();
+    if (!life_->stat) parent_.join();
     started.get();
 }
 
@@ -114,19 +121,18 @@ std::optional<std::string> Process::wait(Time timeout) const {
 }
 
 Process::Vitals Process::vitals() const {
-    const std::scoped_lock lock{life_->mutex};
-    std::string line;
-    if (life_->ending || !std::getline(std::ifstream{fmt::format("/proc/{}/stat", life_->id)}, line, '\0')) return {};
+    std::array<char, 1024> buffer{};
+    const auto size = pread(life_->stat->number(), buffer.data(), buffer.size() - 1, 0);
+    if (size <= 0) return {};
 
     // The fields are numbered as in proc(5). The second is the name, in brackets, which may hold anything.
-    std::istringstream fields{line.substr(line.rfind(')') + 1)};
-    Vitals vitals;
-    fields >> vitals.state;
-    std::string field;
-    for (int number = 4; number <= 24 && fields >> field; ++number) {
-        if (number == 14 || number == 15) vitals.cpu_ticks += std::stoull(field);
-        if (number == 24) vitals.resident_bytes = std::stoull(field) * getpagesize();
+    const char* field = std::strrchr(buffer.data(), ')') + 2;
+    Vitals vitals{.state = *field};
+    for (int number = 4; number <= 24; ++number) {
+        field = std::strchr(field, ' ') + 1;
+        if (number == 14 || number == 15) vitals.cpu_ticks += std::strtoull(field, nullptr, 10);
     }
+    vitals.resident_bytes = std::strtoull(field, nullptr, 10) * getpagesize();
     return vitals;
 }
 
