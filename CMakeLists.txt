@@ -1,6 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
 project(Wrasse VERSION 0.1.0 LANGUAGES C CXX)
 
+# A project that fetches Wrasse wants the SDK, and none of the rest's dependencies.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(sdk)
+    return()
+endif()
+
 option(WRASSE_PLUGINS "Build the shipped plugins" ON)
 set(WRASSE_ONLY_PLUGINS "" CACHE STRING "The folders of plugins/ to build, such as steering;steering/torch, if not all")
 option(WRASSE_TESTS "Build the tests" OFF)
@@ -41,6 +47,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${WRASSE_WERROR}>:-Werror>)
 add_subdirectory(sdk)
 add_subdirectory(sdk/mcap)
+include(sdk/cmake/package.cmake)
 add_subdirectory(framework)
 if(WRASSE_PLUGINS)
     add_subdirectory(plugins)

@@ -40,16 +40,21 @@ target_link_libraries(wrasse_framework
     PUBLIC Wrasse::hosting fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE Boost::headers TBB::tbb Threads::Threads ${MD_LIBRARY} ${CMAKE_DL_LIBS})
 
+add_subdirectory(trial)
+
 add_executable(wrasse
+    cli/check_plugin.cpp
     cli/complete.cpp
     cli/console.cpp
     cli/draw.cpp
     cli/installation.cpp
     cli/main.cpp
+    cli/new.cpp
     cli/nodes.cpp
+    cli/reference.cpp
     cli/run.cpp
     cli/schema.cpp)
-target_link_libraries(wrasse PRIVATE wrasse_framework CLI11::CLI11)
+target_link_libraries(wrasse PRIVATE wrasse_framework wrasse_trial CLI11::CLI11)
 wrasse_place(wrasse bin COMPONENT program)
 
 # The program finds the shipped graphs relative to itself.

@@ -22,6 +22,12 @@ Exit describe(Catalogue& catalogue, const std::string& name);
 Exit draw_graphviz(const Graph& graph);
 Exit draw_mermaid(const Graph& graph);
 Exit print_schema(Catalogue& catalogue);
+/// Refuses the name of a plugin in `catalogue`.
+Exit new_project(const Catalogue& catalogue, const std::string& folder);
+/// `place` is a plugin or a folder of them, and `timeout` is for each call into it.
+Exit check_plugin(const std::string& place, const std::vector<std::string>& settings, Time timeout, bool network);
+/// With no `plugins`, of all.
+Exit write_reference(Catalogue& catalogue, const std::string& folder, const std::vector<std::string>& plugins);
 
 /// Loads every plugin, with a warning for each that cannot be loaded.
 std::vector<NodeType> usable_types(Catalogue& catalogue);

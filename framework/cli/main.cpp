@@ -27,6 +27,10 @@ struct Arguments {
     std::string clock;
     std::string type;
     std::string format = "graphviz";
+    std::string place;
+    std::vector<std::string> plugins;
+    double timeout = 10;
+    bool network = false;
 };
 
 Time parse_duration(const std::string& text) {
@@ -92,6 +96,24 @@ void declare(CLI::App& app, Arguments& arguments) {
         ->add_option("--format", arguments.format, "graphviz by default")
         ->check(CLI::IsMember({"graphviz", "mermaid"}));
     command("schema", "Print a JSON Schema of graph files, for editors");
+    command("new", "Write a plugin project, with a node, a test and a graph")
+        ->add_option("name", arguments.place, "Its folder, which also names the plugin")
+        ->required();
+    CLI::App* trial =
+        app.add_subcommand("check-plugin", "Try a plugin's nodes for crashes, leaks and unrepeatable results");
+    trial->add_option("file", arguments.place, "A plugin, or its build folder")
+        ->required()
+        ->check(CLI::ExistingPath.description(""));
+    trial->add_option("--set", arguments.overrides.sets, "Set a parameter of each node that has it, or of one type")
+        ->type_name("[TYPE.]PARAM=VALUE")
+        ->allow_extra_args(false);
+    trial->add_option("--timeout", arguments.timeout, "A longer call counts as a hang; 10 by default")
+        ->check(CLI::Range(0.1, 3600.0).description(""))
+        ->type_name("SECONDS");
+    trial->add_flag("--network", arguments.network, "Let the nodes open sockets; only with no vehicle within reach");
+    CLI::App* reference = command("reference", "Write Markdown pages on the node and message types");
+    reference->add_option("folder", arguments.place, "Where the pages go")->required();
+    reference->add_option("plugins", arguments.plugins, "By default all");
 
     app.set_version_flag("--version", "wrasse " WRASSE_VERSION);
     app.require_subcommand(0, 1);
@@ -122,6 +144,12 @@ Exit dispatch(const std::string& command, const Arguments& arguments) {
     Catalogue catalogue{plugin_places(arguments.plugin_paths)};
     for (const std::string& problem : catalogue.problems()) complain("warning: " + problem);
     if (command == "schema") return print_schema(catalogue);
+    if (command == "new") return new_project(catalogue, arguments.place);
+    if (command == "reference") return write_reference(catalogue, arguments.place, arguments.plugins);
+    if (command == "check-plugin") {
+        return check_plugin(arguments.place, arguments.overrides.sets, from_seconds(arguments.timeout),
+                            arguments.network);
+    }
     if (command == "nodes") return arguments.type.empty() ? list_nodes(catalogue) : describe(catalogue, arguments.type);
 
     RunOptions options = run_options(arguments);

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/wording.hpp"
 #include "graph/fault.hpp"
 #include "graph/settings.hpp"
 #include "host/declarations.hpp"
@@ -13,20 +14,6 @@ namespace wrasse::cli {
 namespace {
 
 using namespace hosting;
-
-std::string manner(const wrasse_input& input) {
-    std::string text = input.optional != 0 ? ", optional" : "";
-    if (input.kind == WRASSE_MATCHED) text += ", matched by time";
-    if (input.kind != WRASSE_LATEST) return text;
-    if (Time{input.max_age} == forever) return text + ", latest value";
-    return text + fmt::format(", latest value within {:g} s", to_seconds(Time{input.max_age}));
-}
-
-std::string terms(const wrasse_param& param) {
-    const bool is_required = (param.flags & WRASSE_REQUIRED) != 0;
-    return fmt::format("{}; {}{}", requirement(param), is_required ? "required" : "default " + spell(default_of(param)),
-                       (param.flags & WRASSE_ADJUSTABLE) != 0 ? "; adjustable while running" : "");
-}
 
 template <class Declaration, class Details>
 void print_section(const char* title, std::span<const Declaration> declared, const Details& details) {
@@ -45,6 +32,20 @@ void print_node(const NodeType& type) {
 }
 
 }  // namespace
+
+std::string manner(const wrasse_input& input) {
+    std::string text = input.optional != 0 ? ", optional" : "";
+    if (input.kind == WRASSE_MATCHED) text += ", matched by time";
+    if (input.kind != WRASSE_LATEST) return text;
+    if (Time{input.max_age} == forever) return text + ", latest value";
+    return text + fmt::format(", latest value within {:g} s", to_seconds(Time{input.max_age}));
+}
+
+std::string terms(const wrasse_param& param) {
+    const bool is_required = (param.flags & WRASSE_REQUIRED) != 0;
+    return fmt::format("{}; {}{}", requirement(param), is_required ? "required" : "default " + spell(default_of(param)),
+                       (param.flags & WRASSE_ADJUSTABLE) != 0 ? "; adjustable while running" : "");
+}
 
 std::vector<NodeType> usable_types(Catalogue& catalogue) {
     std::vector<NodeType> types;

@@ -15,6 +15,12 @@ namespace fs = std::filesystem;
 /// A node's symbol is this, the interface's version, a dot and the type's name.
 constexpr std::string_view symbol_stem = "wrasse_node_v";
 
+void add_plugins(const fs::path& folder, std::set<fs::path>& files) {
+    for (const fs::path& file : fs::directory_iterator{folder}) {
+        if (file.extension() == ".so") files.insert(fs::weakly_canonical(file));
+    }
+}
+
 }  // namespace
 
 Catalogue::Catalogue(const std::vector<fs::path>& places) {
@@ -25,9 +31,8 @@ Catalogue::Catalogue(const std::vector<fs::path>& places) {
                 files.insert(fs::canonical(place));
                 continue;
             }
-            for (const fs::path& file : fs::directory_iterator{place}) {
-                if (file.extension() == ".so") files.insert(fs::weakly_canonical(file));
-            }
+            add_plugins(place, files);
+            if (fs::is_directory(place / "lib/wrasse")) add_plugins(place / "lib/wrasse", files);
         } catch (const fs::filesystem_error& error) {
             problems_.push_back(
                 fmt::format("cannot look for plugins in {}: {}", place.string(), error.code().message()));

@@ -13,7 +13,7 @@ namespace wrasse {
 /// The node types on offer. Making one reads the plugins' symbol tables; a plugin is loaded only when asked for.
 class Catalogue {
 public:
-    /// Each place is a plugin, or a folder whose `.so` files are.
+    /// Each place is a plugin, a folder whose `.so` files are, or a build folder that has them in lib/wrasse.
     explicit Catalogue(const std::vector<std::filesystem::path>& places);
 
     /// Sorted.
