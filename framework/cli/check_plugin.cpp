@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "graph/fault.hpp"
 #include "runtime/run.hpp"
 #include "trial/examination.hpp"
 
@@ -52,7 +53,8 @@ std::string counted(std::size_t count, const char* thing) {
 
 }  // namespace
 
-Exit check_plugin(const std::string& place, const std::vector<std::string>& settings, Time timeout, bool network) {
+Exit check_plugin(const PluginCheck& check) {
+    const auto& [place, types, settings, timeout_s, network] = check;
     const Catalogue catalogue{{place}};
     if (catalogue.names().empty()) {
         throw WrongCall{catalogue.problems().empty() ? fmt::format("there is no plugin in {}; build it first", place)
@@ -63,12 +65,15 @@ Exit check_plugin(const std::string& place, const std::vector<std::string>& sett
             throw WrongCall{fmt::format("--set {}: expected PARAM=VALUE", setting)};
     }
     std::vector<trial::Examination> examinations;
-    for (const std::string& type : catalogue.names()) {
-        examinations.emplace_back(place, type, settings, trial::Confinement{timeout, network});
+    for (const std::string& type : types.empty() ? catalogue.names() : types) {
+        if (!catalogue.offers(type))
+            throw WrongCall{
+                fmt::format("{} has no node type '{}'{}", place, type, suggestion(type, catalogue.names()))};
+        examinations.emplace_back(place, type, settings, trial::Confinement{from_seconds(timeout_s), network});
     }
     for (const std::string& setting : settings) {
         if (std::ranges::any_of(examinations, [&](const auto& each) { return each.takes(setting); })) continue;
-        throw WrongCall{fmt::format("--set {}: no node in {} has that parameter", setting, place)};
+        throw WrongCall{fmt::format("--set {}: none of the nodes on trial has that parameter", setting)};
     }
 
     std::map<Verdict, std::size_t> counts;

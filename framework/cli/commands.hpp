@@ -24,8 +24,14 @@ Exit draw_mermaid(const Graph& graph);
 Exit print_schema(Catalogue& catalogue);
 /// Refuses the name of a plugin in `catalogue`.
 Exit new_project(const Catalogue& catalogue, const std::string& folder);
-/// `place` is a plugin or a folder of them, and `timeout` is for each call into it.
-Exit check_plugin(const std::string& place, const std::vector<std::string>& settings, Time timeout, bool network);
+struct PluginCheck {
+    std::string place;               ///< A plugin, or a folder of them
+    std::vector<std::string> types;  ///< All, if there are none
+    std::vector<std::string> settings;
+    double timeout_s = 10;  ///< For each call into the plugin
+    bool network = false;
+};
+Exit check_plugin(const PluginCheck& check);
 /// With no `plugins`, of all.
 Exit write_reference(Catalogue& catalogue, const std::string& folder, const std::vector<std::string>& plugins);
 

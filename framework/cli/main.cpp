@@ -29,8 +29,7 @@ struct Arguments {
     std::string format = "graphviz";
     std::string place;
     std::vector<std::string> plugins;
-    double timeout = 10;
-    bool network = false;
+    PluginCheck check;
 };
 
 Time parse_duration(const std::string& text) {
@@ -101,16 +100,20 @@ void declare(CLI::App& app, Arguments& arguments) {
         ->required();
     CLI::App* trial =
         app.add_subcommand("check-plugin", "Try a plugin's nodes for crashes, leaks and unrepeatable results");
-    trial->add_option("file", arguments.place, "A plugin, or its build folder")
+    trial->add_option("file", arguments.check.place, "A plugin, or its build folder")
         ->required()
         ->check(CLI::ExistingPath.description(""));
-    trial->add_option("--set", arguments.overrides.sets, "Set a parameter of each node that has it, or of one type")
+    trial->add_option("--node", arguments.check.types, "Try only this node type")
+        ->type_name("TYPE")
+        ->allow_extra_args(false);
+    trial->add_option("--set", arguments.check.settings, "Set a parameter of each node that has it, or of one type")
         ->type_name("[TYPE.]PARAM=VALUE")
         ->allow_extra_args(false);
-    trial->add_option("--timeout", arguments.timeout, "A longer call counts as a hang; 10 by default")
+    trial->add_option("--timeout", arguments.check.timeout_s, "A longer call counts as a hang; 10 by default")
         ->check(CLI::Range(0.1, 3600.0).description(""))
         ->type_name("SECONDS");
-    trial->add_flag("--network", arguments.network, "Let the nodes open sockets; only with no vehicle within reach");
+    trial->add_flag("--network", arguments.check.network,
+                    "Let the nodes open sockets; only with no vehicle within reach");
     CLI::App* reference = command("reference", "Write Markdown pages on the node and message types");
     reference->add_option("folder", arguments.place, "Where the pages go")->required();
     reference->add_option("plugins", arguments.plugins, "By default all");
@@ -146,10 +149,7 @@ Exit dispatch(const std::string& command, const Arguments& arguments) {
     if (command == "schema") return print_schema(catalogue);
     if (command == "new") return new_project(catalogue, arguments.place);
     if (command == "reference") return write_reference(catalogue, arguments.place, arguments.plugins);
-    if (command == "check-plugin") {
-        return check_plugin(arguments.place, arguments.overrides.sets, from_seconds(arguments.timeout),
-                            arguments.network);
-    }
+    if (command == "check-plugin") return check_plugin(arguments.check);
     if (command == "nodes") return arguments.type.empty() ? list_nodes(catalogue) : describe(catalogue, arguments.type);
 
     RunOptions options = run_options(arguments);

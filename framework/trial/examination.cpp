@@ -29,6 +29,7 @@ Finding judged(const Refusal& refusal) {
     switch (refusal.event) {
         case WRASSE_PARAM:
         case WRASSE_CHECK:
+            return {Verdict::untried, refusal.what(), "Give it parameters with --set PARAM=VALUE."};
         case WRASSE_START:
             return {Verdict::fault, refusal.what(),
                     "If it needs a file or other values, give them with --set PARAM=VALUE."};

@@ -80,7 +80,7 @@ std::optional<Finding> try_case(Candidate candidate, const Case& tried) {
 
 void try_extreme_input(const Candidate& candidate, std::size_t done) {
     const std::vector<Case> cases = cases_of(candidate.declared());
-    if (cases.empty()) return;
+    if (cases.empty()) candidate.logbook.add({Verdict::note, "it has no inputs"});
     std::size_t refused = 0;
     std::string first_refusal;
     for (const Case& tried : std::span{cases}.subspan(std::min(done, cases.size()))) {

@@ -113,7 +113,13 @@ std::vector<std::pair<const char*, Packet>> standard_edges(const wrasse_type& ty
 }
 
 void validate(const wrasse_type& type, const void* message) {
-    if (is<Image>(type)) channels(*static_cast<const Image*>(message));
+    if (!is<Image>(type)) return;
+    const Image& image = *static_cast<const Image*>(message);
+    if (image.encoding.view().empty()) throw std::runtime_error{"an image has no encoding"};
+    const std::uint64_t least_step = std::uint64_t{image.width} * (image.encoding == "bgr8" ? 3 : 1);
+    if (image.step < least_step || image.data.size() < std::uint64_t{image.step} * image.height) {
+        throw std::runtime_error{"an image has less data than its width, height and step need"};
+    }
 }
 
 }  // namespace wrasse::specimens

@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Debug, Release or RelWithDebInfo")
 project(my_plugin VERSION 0.1.0 LANGUAGES CXX)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # For another Wrasse than the one that wrote this project, configure with -DCMAKE_PREFIX_PATH=...
