@@ -5,6 +5,9 @@ target_include_directories(wrasse_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DI
 target_compile_definitions(wrasse_test_support PRIVATE
     WRASSE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WRASSE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
+add_library(wrasse_test_browser STATIC EXCLUDE_FROM_ALL support/browser.cpp)
+target_link_libraries(wrasse_test_browser PUBLIC wrasse_test_support nlohmann_json::nlohmann_json)
+
 if(WRASSE_BENCH)
     add_subdirectory(bench)
 endif()

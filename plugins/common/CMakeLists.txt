@@ -1,10 +1,15 @@
 # Plumbing that several shipped plugins and tools link. It holds no nodes, and is not installed.
 pkg_check_modules(TurboJpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 
-add_library(common_files STATIC EXCLUDE_FROM_ALL jpeg.cpp replace_file.cpp)
+add_library(common_jpeg STATIC EXCLUDE_FROM_ALL jpeg_codec.cpp)
+wrasse_make_private(common_jpeg)
+target_include_directories(common_jpeg PUBLIC ..)
+target_link_libraries(common_jpeg PRIVATE PkgConfig::TurboJpeg fmt::fmt)
+
+add_library(common_files STATIC EXCLUDE_FROM_ALL replace_file.cpp)
 wrasse_make_private(common_files)
 target_include_directories(common_files PUBLIC ..)
-target_link_libraries(common_files PUBLIC OpenCV::core PRIVATE PkgConfig::TurboJpeg fmt::fmt)
+target_link_libraries(common_files PUBLIC common_jpeg OpenCV::core PRIVATE fmt::fmt)
 
 add_library(common_tool STATIC EXCLUDE_FROM_ALL footage.cpp tool.cpp)
 target_include_directories(common_tool PUBLIC ..)

@@ -1,18 +1,20 @@
-/// JPEG files of 8-bit grey or BGR pixels.
+/// JPEG files of OpenCV's 8-bit grey or BGR images.
 #pragma once
+
+#include "common/jpeg_codec.hpp"
 
 #include <opencv2/core/mat.hpp>
 
-#include <string>
-#include <string_view>
-
 namespace wrasse::common {
 
-/// The resolution of colour, against that of brightness.
-enum class Chroma { half, full };
+inline std::string encode_jpeg(const cv::Mat& image, int quality, Chroma chroma = Chroma::half) {
+    return encode_jpeg(Pixels{image.data, image.cols, image.rows, image.channels(), image.step}, quality, chroma);
+}
 
-/// `quality` is from 1 to 100.
-std::string encode_jpeg(const cv::Mat& image, int quality, Chroma chroma = Chroma::half);
-cv::Mat decode_jpeg(std::string_view jpeg);
+inline cv::Mat decode_jpeg(std::string_view jpeg) {
+    std::vector<std::uint8_t> storage;
+    const Pixels pixels = decode_jpeg(jpeg, storage);
+    return cv::Mat(pixels.height, pixels.width, CV_8UC(pixels.channels), storage.data()).clone();
+}
 
 }  // namespace wrasse::common

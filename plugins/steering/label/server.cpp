@@ -1,10 +1,10 @@
 #include "server.hpp"
 
 #include "common/jpeg.hpp"
+#include "common/page_server.hpp"
 #include "frames.hpp"
 
 #include <fmt/core.h>
-#include <httplib.h>
 #include <nlohmann/json.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -15,34 +15,9 @@
 namespace wrasse::steering {
 namespace {
 
+using common::Refusal;
 using httplib::Request;
 using httplib::Response;
-
-constexpr const char* loopback = "127.0.0.1";
-constexpr const char* plain_text = "text/plain; charset=utf-8";
-constexpr const char* page_html =
-#include "page.html.inc"
-    ;
-constexpr const char* page_js =
-#include "page.js.inc"
-    ;
-
-/// A request that is answered with an HTTP status and a reason.
-struct Refusal : std::runtime_error {
-    Refusal(int code, const std::string& reason) : std::runtime_error(reason), status(code) {}
-    int status;
-};
-
-/// Any site that the user visits can have the browser call loopback, or point a name of its own at it. The port is
-/// not checked, since an SSH tunnel may change it.
-bool is_from_own_page(const Request& request) {
-    const std::string host = request.get_header_value("Host");
-    const std::string name = host.substr(0, host.rfind(':'));
-    const std::string site = request.get_header_value("Sec-Fetch-Site");
-    return (name == loopback || name == "localhost") &&
-           (!request.has_header("Origin") || request.get_header_value("Origin") == "http://" + host) &&
-           (site.empty() || site == "same-origin" || site == "none" || request.path == "/");
-}
 
 std::string screen_jpeg(cv::Mat image) {
     constexpr double longest_side = 1600;
@@ -126,17 +101,11 @@ public:
         state(request, response);
     }
 
-    /// Takes one request at a time, and answers a failure with its cause.
+    /// Takes one request at a time.
     httplib::Server::Handler handler(void (Desk::*method)(const Request&, Response&)) {
         return [this, method](const Request& request, Response& response) {
             const std::scoped_lock lock{mutex_};
-            try {
-                (this->*method)(request, response);
-            } catch (const std::exception& error) {
-                const auto* refusal = dynamic_cast<const Refusal*>(&error);
-                response.status = refusal != nullptr ? refusal->status : 500;
-                response.set_content(error.what(), plain_text);
-            }
+            (this->*method)(request, response);
         };
     }
 
@@ -157,38 +126,15 @@ private:
 
 void serve(Worklist& worklist, FrameReader& reader, int port, const std::function<void(const std::string&)>& ready) {
     Desk desk{worklist, reader};
-    httplib::Server server;
-    // The library's own options would let two servers share a port.
-    server.set_socket_options([](int socket) {
-        const int yes = 1;
-        setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-    });
-    // On a connection that stayed open, the unread body of a refused request would pass for the next request.
-    server.set_keep_alive_max_count(1);
-    server.set_payload_max_length(1024);
-    server.set_default_headers(
-        {{"Cache-Control", "no-store"},
-         {"X-Content-Type-Options", "nosniff"},
-         {"Content-Security-Policy",
-          "default-src 'self'; style-src 'unsafe-inline'; img-src blob: data:; frame-ancestors 'none'"}});
-    server.set_pre_routing_handler([](const Request& request, Response& response) {
-        if (is_from_own_page(request)) return httplib::Server::HandlerResponse::Unhandled;
-        response.status = 403;
-        response.set_content("Only the page at the address that wrasse label printed is served.\n", plain_text);
-        return httplib::Server::HandlerResponse::Handled;
-    });
-
-    server.Get("/", [](const Request&, Response& response) { response.set_content(page_html, "text/html"); });
-    server.Get("/page.js",
-               [](const Request&, Response& response) { response.set_content(page_js, "text/javascript"); });
-    server.Get("/state", desk.handler(&Desk::state));
-    server.Get("/frame", desk.handler(&Desk::frame));
-    server.Post("/(label|skip|undo)", desk.handler(&Desk::change));
-
-    const int bound = port == 0 ? server.bind_to_any_port(loopback) : server.bind_to_port(loopback, port) ? port : -1;
-    if (bound < 0) throw std::runtime_error{fmt::format("cannot listen on port {}; choose another with --port", port)};
-    ready(fmt::format("http://{}:{}/", loopback, bound));
-    if (!server.listen_after_bind()) throw std::runtime_error{"the server stopped accepting connections"};
+    const std::vector<common::PageFile> files{
+#include "page_files.inc"
+    };
+    common::PageServer server{files, {.port = port}};
+    server.get("/state", desk.handler(&Desk::state));
+    server.get("/frame", desk.handler(&Desk::frame));
+    server.post("/(label|skip|undo)", desk.handler(&Desk::change));
+    ready(fmt::format("http://127.0.0.1:{}/", server.port()));
+    server.serve();
 }
 
 }  // namespace wrasse::steering

@@ -5,8 +5,8 @@
 #include <csignal>
 #include <numeric>
 
-#include "browser.hpp"
 #include "model/model.hpp"
+#include "support/browser.hpp"
 
 namespace wrasse::steering {
 namespace {

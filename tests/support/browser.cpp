@@ -1,4 +1,4 @@
-#include "browser.hpp"
+#include "support/browser.hpp"
 
 #include <sys/stat.h>
 
@@ -50,14 +50,42 @@ void Browser::press(const std::string& key, bool held) {
     call("Input.dispatchKeyEvent", {{"type", "keyUp"}, {"key", key}});
 }
 
+void Browser::click(const std::string& selector) {
+    const json middle = evaluate("{ const element = document.querySelector(" + json(selector).dump() + R"();
+        element.scrollIntoView({block: "center"});
+        const box = element.getBoundingClientRect();
+        [box.x + box.width / 2, box.y + box.height / 2] })");
+    if (!middle.is_array()) throw std::runtime_error{"the page has no " + selector};
+    for (const char* type : {"mousePressed", "mouseReleased"}) {
+        call("Input.dispatchMouseEvent",
+             {{"type", type}, {"x", middle[0]}, {"y", middle[1]}, {"button", "left"}, {"clickCount", 1}});
+    }
+}
+
+void Browser::type(const std::string& selector, const std::string& text) {
+    click(selector);
+    evaluate("document.activeElement.select()");
+    call("Input.insertText", {{"text", text}});
+}
+
+void Browser::resize(int width, int height) {
+    call("Emulation.setDeviceMetricsOverride",
+         {{"width", width}, {"height", height}, {"deviceScaleFactor", 1}, {"mobile", false}});
+}
+
 json Browser::evaluate(const std::string& expression) {
-    return call("Runtime.evaluate", {{"expression", expression}, {"returnByValue", true}})["result"]["value"];
+    const json parameters{{"expression", expression}, {"returnByValue", true}, {"awaitPromise", true}};
+    return call("Runtime.evaluate", parameters)["result"]["value"];
 }
 
 bool Browser::comes_to_say(const std::string& id, const std::string& text) {
-    const std::string says = "document.getElementById('" + id + "').textContent.includes(" + json(text).dump() + ")";
+    return comes_true("document.getElementById(" + json(id).dump() + ").textContent.includes(" + json(text).dump() +
+                      ")");
+}
+
+bool Browser::comes_true(const std::string& expression) {
     for (int tries = 0; tries < 600; ++tries) {
-        if (evaluate(says) == true) return true;
+        if (evaluate(expression) == true) return true;
         std::this_thread::sleep_for(std::chrono::milliseconds{50});
     }
     return false;

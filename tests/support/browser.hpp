@@ -20,8 +20,16 @@ public:
     void open(const std::string& address);
     /// `key` is as in KeyboardEvent.key. `held` marks it as a keyboard's auto-repeat.
     void press(const std::string& key, bool held = false);
-    /// The value of a JavaScript expression; null if it throws.
+    /// With the mouse, in the middle of the first element that a CSS selector finds.
+    void click(const std::string& selector);
+    /// Replaces the text of an input.
+    void type(const std::string& selector, const std::string& text);
+    /// In CSS pixels.
+    void resize(int width, int height);
+    /// The value of a JavaScript expression; null if it throws. A promise is awaited.
     nlohmann::json evaluate(const std::string& expression);
+    /// Whether a JavaScript expression comes to be true within half a minute.
+    bool comes_true(const std::string& expression);
     /// Whether the element's text comes to contain `text` within half a minute.
     bool comes_to_say(const std::string& id, const std::string& text);
 
