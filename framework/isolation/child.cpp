@@ -5,6 +5,7 @@
 #include "isolation/protocol.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <oneapi/tbb/global_control.h>
 #include <sys/prctl.h>
 
@@ -51,6 +52,10 @@ void settle_in(const std::string& path) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // Running a program that has capabilities clears it.
     prctl(PR_SET_NAME, ("wrasse:" + path.substr(path.rfind('/') + 1)).c_str());
     std::ofstream{"/proc/self/oom_score_adj"} << 1000;  // Short of memory, the kernel takes this before the host.
+
+    // Else the heap, which is empty between events, is handed back each time, and each frame pays for new pages.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
 
     // A service manager signals every process at once, and the host will stop the node in its turn. Unlike SIG_IGN, a
     // handler is not passed on to programs that the node runs.

@@ -117,12 +117,12 @@ int main() {
     const NodeType type = Catalogue{{testing::build_folder() / "bench/isolate"}}.load("crossing.node");
     const std::array cases{Case{"640x480 into the child", 640, 480, "take", 1000},
                            Case{"640x480 out of the child", 640, 480, "give", 1000},
-                           Case{"640x480 there and back", 640, 480, "echo", 500},
+                           Case{"640x480 there and back", 640, 480, "reply", 500},
                            Case{"640x480 into the child, at 30 Hz", 640, 480, "take", 60, 33ms},
                            Case{"1920x1080 into the child", 1920, 1080, "take", 100},
-                           Case{"1920x1080 there and back", 1920, 1080, "echo", 50},
-                           Case{"48 bytes there and back", 4, 4, "echo", 5000},
-                           Case{"48 bytes there and back, at 30 Hz", 4, 4, "echo", 60, 33ms}};
+                           Case{"1920x1080 there and back", 1920, 1080, "reply", 50},
+                           Case{"48 bytes there and back", 4, 4, "reply", 5000},
+                           Case{"48 bytes there and back, at 30 Hz", 4, 4, "reply", 60, 33ms}};
 
     Comparison comparison{"isolate", "us of CPU a message"};
     std::string report;
