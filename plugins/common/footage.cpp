@@ -2,6 +2,8 @@
 
 #include "common/tool.hpp"
 
+#include <wrasse/mcap/bag_address.hpp>
+
 #include <dlfcn.h>
 #include <fmt/core.h>
 
@@ -18,6 +20,18 @@ std::unique_ptr<Harness> open_footage(const std::string& footage, std::int64_t f
     if (source->pace() == WRASSE_LIVE) throw WrongCall{footage + " is live and has no end: record it first"};
     source->start();
     return source;
+}
+
+std::string absence_of(const std::string& footage) {
+    std::error_code absent;
+    return std::filesystem::exists(mcap::BagAddress(footage).path, absent) ? "" : "Path does not exist: " + footage;
+}
+
+bool is_stored_footage(const std::filesystem::path& footage) {
+    std::error_code absent;
+    if (std::filesystem::is_regular_file(footage, absent)) return true;
+    const mcap::BagAddress bag(footage);
+    return std::filesystem::exists(bag.path, absent) && !bag.files().empty();
 }
 
 }  // namespace wrasse::common

@@ -14,4 +14,10 @@ namespace wrasse::common {
 /// It loads the plugin, so a tool that calls it depends on the CMake target `video`.
 std::unique_ptr<Harness> open_footage(const std::string& footage, std::int64_t first, std::int64_t stride);
 
+/// For the command line: says so if `footage` names nothing on the disk, and else gives an empty text.
+std::string absence_of(const std::string& footage);
+
+/// Whether `footage` is one file, or a recording or bag, of which a frame can be named.
+bool is_stored_footage(const std::filesystem::path& footage);
+
 }  // namespace wrasse::common

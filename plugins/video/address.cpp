@@ -1,5 +1,7 @@
 #include "address.hpp"
 
+#include <wrasse/mcap/bag_address.hpp>
+
 #include <algorithm>
 #include <cctype>
 #include <initializer_list>
@@ -26,10 +28,25 @@ Address::Kind kind_of_path(const fs::path& path) {
 
 }  // namespace
 
-Address::Address(std::string_view uri) {
+Address::Address(std::string_view uri, std::string_view chosen_topic) : topic(mcap::absolute_topic(chosen_topic)) {
     if (uri.starts_with("file://")) uri.remove_prefix(7);
     location = uri;
     const std::size_t colon = uri.find("://");
+    const mcap::BagAddress bag(location);
+    if (colon == std::string_view::npos && !bag.files().empty()) {
+        if (!topic.empty() && !bag.topic.empty() && topic != bag.topic) {
+            throw std::invalid_argument("'uri' names the topic " + bag.topic +
+                                        " and 'topic' another; keep one of them");
+        }
+        if (topic.empty()) topic = bag.topic;
+        kind = Kind::bag;
+        shown = location = bag.path;
+        name = (bag.path.has_filename() ? bag.path : bag.path.parent_path()).filename();
+        return;
+    }
+    if (std::error_code absent; !topic.empty() && fs::exists(bag.path, absent)) {
+        throw std::invalid_argument("'topic' is set, but " + location + " is no recording or bag; leave it empty");
+    }
     if (colon == std::string_view::npos) {
         kind = kind_of_path(location);
         shown = location;

@@ -5,6 +5,7 @@ extern "C" {
 }
 
 #include <algorithm>
+#include <cstdio>
 
 #include <fmt/format.h>
 
@@ -15,11 +16,15 @@ constexpr AVRational tick{1, 90'000};
 
 }  // namespace
 
-Encoder::Encoder(std::filesystem::path file, int crf) : file_(std::move(file)), crf_(crf) {
+Encoder::Encoder(const std::filesystem::path& file, int crf) : file_(file), crf_(crf) {
     av_log_set_level(AV_LOG_QUIET);
-    if (std::filesystem::exists(file_)) {
-        throw std::runtime_error(fmt::format("{} exists already; choose another name", file_.string()));
+    // Creating the file claims its name, even against a writer that starts at the same moment.
+    std::FILE* claimed = nullptr;
+    for (int part = 2; !(claimed = std::fopen(file_.c_str(), "wxe")); ++part) {
+        if (errno != EEXIST) check(AVERROR(errno));
+        file_.replace_filename(fmt::format("{}-{}{}", file.stem().string(), part, file.extension().string()));
     }
+    std::fclose(claimed);
     AVFormatContext* format = nullptr;
     check(avformat_alloc_output_context2(&format, nullptr, nullptr, file_.c_str()));
     format_.reset(format);

@@ -12,9 +12,11 @@ namespace wrasse::video {
 /// Writes images as H.264 video that keeps their times, and that plays up to its last seconds if never finished.
 class Encoder {
 public:
-    /// Creates the file, which must be new: an MP4, MOV or Matroska file, by its name. `crf` is x264's constant rate
-    /// factor.
-    Encoder(std::filesystem::path file, int crf);
+    /// Creates an MP4, MOV or Matroska file, by its name. If a.mp4 exists, as it does for a node that was restarted, it
+    /// takes the first free one of a-2.mp4, a-3.mp4 and so on. `crf` is x264's constant rate factor.
+    Encoder(const std::filesystem::path& file, int crf);
+
+    const std::filesystem::path& file() const { return file_; }
 
     /// Adds a grey or BGR image at a time in ns. The first sets the video's size, and later ones are scaled to it.
     void write(const cv::Mat& image, std::int64_t time);

@@ -99,7 +99,9 @@ std::optional<Picture> Folder::next() {
     picture.source = names_[position_];
     picture.time = std::llround(static_cast<double>(position_++) * period_);
     picture.period = std::llround(period_);
-    if (!brightest_ && picture.pixels && brightest_of_16_bits(*picture.pixels)) brightest_ = sample_brightest();
+    if (!brightest_ && picture.pixels && brightest_of_16_bits(*picture.pixels)) {
+        brightest_ = brightest_of_sample(names_.size(), [this](std::size_t index) { return read(index); });
+    }
     picture.brightest = brightest_.value_or(0);
     return picture;
 }
@@ -112,17 +114,6 @@ Picture Folder::read(std::size_t index) const {
     } catch (const Unreadable& error) {
         return {.fault = error.what()};
     }
-}
-
-/// Looks through the whole folder for the depth of its data, since a dive often begins in the dark.
-int Folder::sample_brightest() const {
-    const std::size_t samples = std::min<std::size_t>(names_.size(), 12);
-    int brightest = 0;
-    for (std::size_t i = 0; i < samples && brightest < (1 << 14); ++i) {
-        const Picture picture = read((2 * i + 1) * names_.size() / (2 * samples));
-        if (picture.pixels) brightest = std::max(brightest, brightest_of_16_bits(*picture.pixels).value_or(0));
-    }
-    return brightest;
 }
 
 }  // namespace wrasse::video

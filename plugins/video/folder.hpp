@@ -26,7 +26,6 @@ public:
 
 private:
     Picture read(std::size_t index) const;
-    int sample_brightest() const;
 
     std::filesystem::path folder_;
     std::vector<std::string> names_;

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "folder.hpp"
+#include "image_topic.hpp"
 #include "recording.hpp"
 #include "stream.hpp"
 
@@ -43,6 +44,8 @@ void Footage::open() {
             address_.location = found;
         }
         reader_ = std::make_unique<Folder>(address_.location, selection_.fps, selection_.first);
+    } else if (address_.kind == Address::Kind::bag) {
+        reader_ = std::make_unique<ImageTopic>(address_, context_, selection_.first);
     } else if (address_.is_live()) {
         reader_ = std::make_unique<LiveStream>(address_, context_);
         reader_->skip(selection_.first);

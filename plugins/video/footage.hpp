@@ -34,6 +34,11 @@ public:
     /// How many frames will be read in all, if that is known.
     std::optional<std::uint64_t> length() const;
 
+    /// How many frames a bag has on the topic, whatever the selection.
+    std::optional<std::uint64_t> topic_length() const {
+        return address_.kind == Address::Kind::bag && reader_ ? reader_->length() : std::nullopt;
+    }
+
     std::uint64_t corrupt() const { return corrupt_; }
     /// Frames that the gaps between times imply, corrupt ones aside: lost with a stretch of a file, or never recorded.
     std::uint64_t missing() const { return timeline_.gaps() - std::min(timeline_.gaps(), corrupt_); }

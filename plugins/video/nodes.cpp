@@ -24,8 +24,10 @@ struct VideoSource : Source {
     Output<Image> image{this, "image", "Each frame, upright, as mono8 or bgr8"};
     Output<Frame> frame{this, "frame", "The number of that frame and the name of its file"};
     Param<Path> uri{this, "uri", required,
-                    "A video, an image, a folder of images, a camera (/dev/video0), an .sdp file, or an rtsp, rtp, "
-                    "udp, tcp or http address"};
+                    "A video, an image, a folder of images, a recording or ROS bag (dive.mcap, dive.bag#/topic), "
+                    "a camera (/dev/video0), an .sdp file, or an rtsp, rtp, udp, tcp or http address"};
+    Param<std::string> topic{this, "topic", "",
+                             "Of a recording or bag; by default its camera, or its only image topic"};
     Param<double> fps{this, "fps", 1.0, between(1e-4, 1e6), "Images a second in a folder; videos keep their own times"};
     Param<std::uint32_t> first{this, "first", 0, "Frames to pass over at the start"};
     Param<std::uint32_t> count{this, "count", 0, "The most frames to send in one pass; 0 for all"};
@@ -62,7 +64,8 @@ struct VideoSource : Source {
                             .options = *options};
         if (*give_up > 0) context.give_up.emplace(*give_up);
         is_live = pace() == Pace::live;
-        footage.emplace(Address{uri->native()}, Selection{*first, *count, *stride, *loop, *fps}, std::move(context));
+        footage.emplace(Address{uri->native(), *topic}, Selection{*first, *count, *stride, *loop, *fps},
+                        std::move(context));
     }
 
     void produce() override {
@@ -104,9 +107,11 @@ struct VideoSource : Source {
         metric("missing_frames", static_cast<double>(footage->missing()));
         metric("retimed_frames", static_cast<double>(footage->retimed()));
         metric("reconnections", static_cast<double>(footage->reconnections()));
+        if (const auto length = footage->topic_length()) metric("topic_frames", static_cast<double>(*length));
     }
 };
-WRASSE_NODE(VideoSource, "video.source", "Reads a video, a folder of images, a camera or a network stream");
+WRASSE_NODE(VideoSource, "video.source",
+            "Reads a video, a folder of images, a recording, a ROS bag, a camera or a network stream");
 
 struct Resize : Node {
     Input<Image> input{this, "image", "Images of any size"};
@@ -150,7 +155,12 @@ struct Writer : Node {
     void check() const override {
         if (!names_a_writable_video(*file)) throw std::invalid_argument{"'file' must end in .mp4, .mov or .mkv"};
     }
-    void start() override { encoder.emplace(run_folder() / *file, *crf); }
+    void start() override {
+        encoder.emplace(run_folder() / *file, *crf);
+        if (encoder->file() != run_folder() / *file) {
+            note(*file + " exists already; writing " + encoder->file().filename().string());
+        }
+    }
     void process() override {
         if (const cv::Mat pixels = as_mat(*image); !pixels.empty()) encoder->write(pixels, observed().count());
     }

@@ -24,22 +24,6 @@ bool has_16_bits(const AVFrame& frame) {
            (channels(frame) == 1 || (format.flags & AV_PIX_FMT_FLAG_RGB));
 }
 
-/// The exact values of a 16-bit frame, as grey or BGR.
-cv::Mat unpack(const AVFrame& frame) {
-    std::array<const std::uint8_t*, 4> data{frame.data[0], frame.data[1], frame.data[2], frame.data[3]};
-    std::vector<cv::Mat> planes;
-    for (int component = channels(frame) - 1; component >= 0; --component) {
-        cv::Mat& plane = planes.emplace_back(frame.height, frame.width, CV_16U);
-        for (int y = 0; y < frame.height; ++y) {
-            av_read_image_line(plane.ptr<std::uint16_t>(y), data.data(), frame.linesize, &layout(frame), 0, y,
-                               component, frame.width, 0);
-        }
-    }
-    cv::Mat values;
-    cv::merge(planes, values);
-    return values;
-}
-
 int largest(const cv::Mat& values) { return static_cast<int>(cv::norm(values, cv::NORM_INF)); }
 
 void turn(const cv::Mat& stored, Orientation orientation, cv::Mat& upright) {
@@ -67,9 +51,34 @@ Orientation Orientation::of(const AVFrame& frame, const std::uint8_t* container_
     return {.transpose = false, .flip_x = m[0] < 0, .flip_y = m[4] < 0};
 }
 
+cv::Mat unpack_16_bits(const AVFrame& frame) {
+    std::array<const std::uint8_t*, 4> data{frame.data[0], frame.data[1], frame.data[2], frame.data[3]};
+    std::vector<cv::Mat> planes;
+    for (int component = channels(frame) - 1; component >= 0; --component) {
+        cv::Mat& plane = planes.emplace_back(frame.height, frame.width, CV_16U);
+        for (int y = 0; y < frame.height; ++y) {
+            av_read_image_line(plane.ptr<std::uint16_t>(y), data.data(), frame.linesize, &layout(frame), 0, y,
+                               component, frame.width, 0);
+        }
+    }
+    cv::Mat values;
+    cv::merge(planes, values);
+    return values;
+}
+
 std::optional<int> brightest_of_16_bits(const AVFrame& frame) {
     if (!has_16_bits(frame)) return std::nullopt;
-    return largest(unpack(frame));
+    return largest(unpack_16_bits(frame));
+}
+
+int brightest_of_sample(std::uint64_t frames, const std::function<Picture(std::uint64_t)>& read) {
+    const std::uint64_t samples = std::min<std::uint64_t>(frames, 12);
+    int brightest = 0;
+    for (std::uint64_t i = 0; i < samples && brightest < (1 << 14); ++i) {
+        const Picture picture = read((2 * i + 1) * frames / (2 * samples));
+        if (picture.pixels) brightest = std::max(brightest, brightest_of_16_bits(*picture.pixels).value_or(0));
+    }
+    return brightest;
 }
 
 void Converter::convert(const Picture& picture, const Allocate& allocate) {
@@ -89,7 +98,7 @@ void Converter::convert(const Picture& picture, const Allocate& allocate) {
 }
 
 void Converter::narrow(const Picture& picture, cv::Mat& image) {
-    const cv::Mat values = unpack(*picture.pixels);
+    const cv::Mat values = unpack_16_bits(*picture.pixels);
     const int brightest = std::max(picture.brightest, largest(values));
     while (white_ < brightest) white_ = white_ * 4 + 3;
     values.convertTo(image, CV_8U, 255.0 / white_);

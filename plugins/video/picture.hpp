@@ -36,8 +36,15 @@ struct Picture {
     int brightest = 0;                   ///< For 16-bit pixels: a value that the footage is known to reach.
 };
 
+/// The exact values of a grey or RGB frame of 16 bits, as grey or BGR.
+cv::Mat unpack_16_bits(const AVFrame& frame);
+
 /// The largest value in a grey or RGB frame of 16 bits; nothing for a frame of any other kind.
 std::optional<int> brightest_of_16_bits(const AVFrame& frame);
+
+/// The same of frames spread over all the footage, since a dive often begins in the dark. They are read in rising
+/// order.
+int brightest_of_sample(std::uint64_t frames, const std::function<Picture(std::uint64_t)>& read);
 
 /// Gives the continuous matrix, of a size and an OpenCV type, that is to receive an image.
 using Allocate = std::function<cv::Mat(cv::Size, int)>;

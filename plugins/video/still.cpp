@@ -1,5 +1,7 @@
 #include "still.hpp"
 
+#include <climits>
+#include <cstring>
 #include <fstream>
 #include <string_view>
 
@@ -21,9 +23,10 @@ AVCodecID format_of(std::string_view bytes) {
     throw Unreadable(bytes.empty() ? "the file is empty" : "it is not an image");
 }
 
-Picture decode(AVCodecID format, const AVPacket& packet) {
+Picture decode(AVCodecID format, const AVPacket& packet, std::int64_t most_pixels = INT_MAX) {
     const Owned<AVCodecContext> codec(avcodec_alloc_context3(avcodec_find_decoder(format)));
     codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;  // Or half an image would pass for a whole one.
+    codec->max_pixels = most_pixels;
     readable(avcodec_open2(codec.get(), nullptr, nullptr));
     Owned<AVFrame> frame(av_frame_alloc());
     if (avcodec_send_packet(codec.get(), &packet) < 0 || avcodec_receive_frame(codec.get(), frame.get()) < 0) {
@@ -34,6 +37,14 @@ Picture decode(AVCodecID format, const AVPacket& packet) {
 }
 
 }  // namespace
+
+Picture decode_still(std::string_view bytes, std::int64_t most_pixels) {
+    const AVCodecID format = format_of(bytes);
+    const Owned<AVPacket> packet(av_packet_alloc());
+    readable(av_new_packet(packet.get(), static_cast<int>(bytes.size())));
+    std::memcpy(packet->data, bytes.data(), bytes.size());
+    return decode(format, *packet, most_pixels);
+}
 
 Picture read_still(const std::filesystem::path& file) {
     std::ifstream stream(file, std::ios::binary | std::ios::ate);

@@ -70,7 +70,8 @@ void learn(const Request& request) {
     check_output(request.out);
     // A wrong file is better found now than after an hour spent on those before it.
     for (const std::string& footage : request.footage) {
-        if (fs::is_regular_file(footage) || fs::is_directory(footage)) common::open_footage(footage, 0, request.stride);
+        if (common::is_stored_footage(footage) || fs::is_directory(footage))
+            common::open_footage(footage, 0, request.stride);
     }
     VocabularyLearner learner(request.seed);
     for (const std::string& footage : request.footage) study(footage, request, learner);
@@ -83,9 +84,9 @@ void learn(const Request& request) {
 }
 
 void add_options(CLI::App& app, Request& request) {
-    app.add_option("FOOTAGE", request.footage, "Videos, folders of images, or images")
+    app.add_option("FOOTAGE", request.footage, "Videos, recordings or bags (FILE#/topic), folders of images, or images")
         ->required()
-        ->check(CLI::ExistingPath);
+        ->check(common::absence_of);
     app.add_option("--out", request.out, "The vocabulary file to create")->required()->type_name("FILE");
     app.option_defaults()->always_capture_default();
     app.add_option("--words", request.words, "How many words to learn")->check(CLI::Range(1, 50'000));

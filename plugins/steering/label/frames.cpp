@@ -1,5 +1,9 @@
 #include "frames.hpp"
 
+#include "common/footage.hpp"
+
+#include <wrasse/mcap/bag_address.hpp>
+
 #include <fmt/core.h>
 extern "C" {
 #include <libavformat/avformat.h>
@@ -55,9 +59,16 @@ std::uint32_t most_frames_in(const fs::path& video) {
     return count;
 }
 
+std::uint32_t frames_on_topic(const fs::path& bag) {
+    const double frames = common::open_footage(bag, 0, 1)->stop().metrics().at("topic_frames");
+    return static_cast<std::uint32_t>(std::min<double>(frames, UINT32_MAX));
+}
+
+bool is_bag(const fs::path& footage) { return !mcap::BagAddress(footage).files().empty(); }
+
 std::vector<FrameId> frames_in(const fs::path& video, std::uint32_t stride, FrameReader& reader) {
     const fs::path file = canonical_frame({video}).file;
-    const std::uint32_t most = most_frames_in(file);
+    const std::uint32_t most = is_bag(file) ? frames_on_topic(file) : most_frames_in(file);
     std::vector<FrameId> frames;
     for (std::uint64_t frame = 0; frame < most; frame += stride) frames.push_back({file, frame});
 
@@ -78,7 +89,7 @@ std::vector<FrameId> frames_in(const fs::path& video, std::uint32_t stride, Fram
 }  // namespace
 
 std::vector<FrameId> frames_of(const fs::path& footage, std::optional<std::uint32_t> stride, FrameReader& reader) {
-    const bool is_folder = fs::is_directory(footage);
+    const bool is_folder = fs::is_directory(footage) && !is_bag(footage);
     if (!is_folder && is_image(footage)) return {canonical_frame({footage})};
     std::vector frames = is_folder ? images_in(footage, stride.value_or(1))
                                    : frames_in(footage, stride.value_or(usual_video_stride), reader);
@@ -97,7 +108,8 @@ cv::Mat pixels_of(const FrameId& id, FrameReader& reader) {
 }
 
 std::string name_of(const FrameId& id) {
-    return id.file.filename().string() + (id.frame ? fmt::format(", frame {}", *id.frame) : "");
+    const mcap::BagAddress address(id.file);
+    return address.at(address.path.filename()).string() + (id.frame ? fmt::format(", frame {}", *id.frame) : "");
 }
 
 }  // namespace wrasse::steering

@@ -1,5 +1,6 @@
 /// wrasse label: a page on which a person says which way the robot should turn in each frame.
 
+#include "common/footage.hpp"
 #include "common/tool.hpp"
 #include "frames.hpp"
 #include "model/predictor.hpp"
@@ -70,9 +71,9 @@ void label(const Options& options) {
 }
 
 void add_options(CLI::App& app, Options& options) {
-    app.add_option("FOOTAGE", options.footage, "Videos, folders of images, or images")
+    app.add_option("FOOTAGE", options.footage, "Videos, recordings or bags (FILE#/topic), folders of images, or images")
         ->required()
-        ->check(CLI::ExistingPath);
+        ->check(common::absence_of);
     app.add_option(
            "--stride", options.stride,
            fmt::format("Show one frame in this many; by default {} for a video, 1 for a folder", usual_video_stride))

@@ -39,7 +39,7 @@ cv::Mat FrameReader::read(const FrameId& id) {
 
 void FrameReader::open(const FrameId& id) {
     source_.reset();
-    if (!std::filesystem::is_regular_file(id.file)) throw std::runtime_error("there is no file " + id.file.string());
+    if (!common::is_stored_footage(id.file)) throw std::runtime_error("there is no file " + id.file.string());
     source_ = common::open_footage(id.file, id.frame.value_or(0), 1);
     position_ = {id.file, id.frame.value_or(0)};
 }

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
+#include <wrasse/mcap/bag_address.hpp>
 
 #include <algorithm>
 #include <array>
@@ -166,10 +167,12 @@ Cells row_for(const Header& header, const fs::path& csv, const FrameId& id, cons
 }  // namespace
 
 FrameId canonical_frame(const FrameId& id) {
-    const fs::path file = fs::absolute(id.file);
+    const mcap::BagAddress address(fs::absolute(id.file));
     std::error_code unreachable;  // Opening the file will say why.
-    const fs::path folder = fs::weakly_canonical(file.parent_path(), unreachable);
-    return {unreachable ? file : folder / file.filename(), id.frame};
+    const fs::path file = fs::is_directory(address.path, unreachable)
+                              ? fs::canonical(address.path, unreachable)
+                              : fs::weakly_canonical(address.path.parent_path(), unreachable) / address.path.filename();
+    return {address.at(unreachable ? address.path : file), id.frame};
 }
 
 std::vector<Label> read_labels(const fs::path& csv) {

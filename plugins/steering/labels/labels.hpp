@@ -5,8 +5,9 @@
 ///     dive.mp4,250,3,1,1
 ///     dive.mp4,275,,,1
 ///
-/// `file` is an image, or a video with a `frame` counted from 0, and is relative to the CSV. A later row for a frame
-/// replaces an earlier one, and a row without classes leaves its frame unlabelled. Other columns are ignored.
+/// `file` is an image, or a video, recording or bag (dive.bag#/topic) with a `frame` counted from 0, and is relative to
+/// the CSV. A later row for a frame replaces an earlier one, and a row without classes leaves its frame unlabelled.
+/// Other columns are ignored.
 #pragma once
 
 #include <cstdint>

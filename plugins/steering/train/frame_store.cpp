@@ -1,5 +1,6 @@
 #include "train/frame_store.hpp"
 
+#include "common/footage.hpp"
 #include "labels/frame_reader.hpp"
 #include "model/preparation.hpp"
 
@@ -57,7 +58,7 @@ FrameStore::FrameStore(std::span<const Sample> samples, cv::Size size, const std
     // A missing file is better found now than after an hour spent on those before it.
     Faults faults;
     for (const Sample& sample : samples) {
-        if (std::error_code absent; !std::filesystem::is_regular_file(sample.id.file, absent)) {
+        if (!common::is_stored_footage(sample.id.file)) {
             faults[turns_.size()] = "there is no file " + sample.id.file.string();
         }
         turns_.push_back(sample.turn);

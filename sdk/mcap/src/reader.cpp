@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "definitions.hpp"
@@ -41,21 +42,29 @@ public:
     std::uint64_t skip(std::uint64_t count) {
         to_skip_ = count;
         ending_at_damage([&] {
-            if (!has_begun_) leap();
-            while (!ended_ && to_skip_ > 0) step();
+            while (!ended_ && to_skip_ > 0) {
+                if (chunk_.empty()) leap();
+                if (to_skip_ > 0) step();
+            }
         });
         return count - std::exchange(to_skip_, 0);
     }
 
     std::optional<std::uint64_t> pass_damage() {
+        if (!is_cut_off) return std::nullopt;
+        chunk_ = Fields();
         const auto chunk = std::exchange(damaged_chunk_, std::nullopt);
-        const auto index = chunk ? file_.index_after(*chunk) : std::nullopt;
-        const auto lost = index ? wanted_among(index->counts) : std::nullopt;
-        if (lost) {
-            offset_ = index->end;
-            ended_ = is_cut_off = false;
-        }
-        return lost;
+        auto index = next_in_summary();
+        if (!index && chunk) index = file_.index_after(*chunk);
+        const auto wanted = index ? wanted_among(index->counts) : std::nullopt;
+        if (!wanted) return std::nullopt;
+        ended_ = is_cut_off = false;
+        // If the damage lies between chunks, the next one deserves a try.
+        const bool was_tried = last_tried_ >= index->start;
+        last_tried_ = std::max(last_tried_, index->start);
+        offset_ = was_tried ? (chunks_done_ = index->end) : index->start;
+        if (was_tried) count(index->counts);
+        return was_tried ? *wanted : 0;
     }
 
     std::vector<Tally> tally() {
@@ -105,20 +114,32 @@ private:
         }
         definitions_ = std::move(definitions);
         for (const auto& [id, count] : statistics)
-            if (!definitions_.find(id)) return;
+            if (!definitions_.find(id) || count > file_.size()) return;
         statistics_ = std::move(statistics);
         if (is_in_order) chunk_indexes_ = chunk_indexes;
     } catch (const Damage&) {  // NOLINT(bugprone-empty-catch): the data section says all that the summary does
     }
 
-    /// Passes over the first chunks by the summary alone.
-    void leap() try {
-        if (!chunk_indexes_ || ended_ || file_.at(offset_).opcode != Opcode::chunk) return;
-        for (Record entry = file_.at(*chunk_indexes_); entry.opcode == Opcode::chunk_index;
-             entry = file_.at(entry.end)) {
-            if (to_skip_ == 0 || !pass(parse_chunk_index(file_.content(entry)))) return;
+    /// What the summary says of the first chunk that is not done.
+    std::optional<IndexedChunk> next_in_summary() try {
+        while (chunk_indexes_) {
+            const Record entry = file_.at(*chunk_indexes_);
+            if (entry.opcode != Opcode::chunk_index) break;
+            auto index = parse_chunk_index(file_.content(entry));
+            if (index.start >= index.end || index.end > file_.size()) break;
+            if (index.start >= chunks_done_) return index;
+            chunk_indexes_ = entry.end;
         }
-    } catch (const Damage&) {  // NOLINT(bugprone-empty-catch): the walk goes on from where this one stopped
+        return std::nullopt;
+    } catch (const Damage&) {
+        return std::nullopt;
+    }
+
+    /// Passes over chunks by the summary alone, which saves a seek for each.
+    void leap() {
+        auto index = next_in_summary();
+        if (!index || index->start != offset_) return;
+        while (to_skip_ > 0 && pass(index)) index = next_in_summary();
     }
 
     /// Reads one record, and gives it if it is a wanted message.
@@ -165,28 +186,30 @@ private:
     }
 
     void enter(const Record& chunk) {
-        has_begun_ = true;
-        if (pass(file_.index_after(chunk))) {
-            if (!unsearched_) unsearched_ = chunk.start;
-            return;
-        }
+        last_tried_ = std::max(last_tried_, chunk.start);
+        if (pass(file_.index_after(chunk))) return;
         damaged_chunk_ = chunk;
         chunk_ = Fields(file_.open_chunk(chunk));
         damaged_chunk_.reset();
+        chunks_done_ = chunk.end;
     }
 
     /// Goes past a chunk if its index shows nothing in it to be read.
     bool pass(const std::optional<IndexedChunk>& index) {
         const auto wanted = index ? wanted_among(index->counts) : std::nullopt;
-        if (!wanted || *wanted > to_skip_ || index->end < offset_) return false;
-        for (const auto& [id, count] : index->counts) met_[id] += count;
+        if (!wanted || *wanted > to_skip_) return false;
+        count(index->counts);
+        if (!unsearched_) unsearched_ = index->start;
         to_skip_ -= *wanted;
-        offset_ = index->end;
-        return has_begun_ = true;
+        offset_ = chunks_done_ = index->end;
+        return true;
+    }
+
+    void count(const Counts& counts) {
+        for (const auto& [id, messages] : counts) met_[id] += messages;
     }
 
     std::optional<Message> accept(Bytes content) {
-        has_begun_ = true;
         Fields fields(content);
         const auto id = fields.number<std::uint16_t>();
         fields.take(sizeof(std::uint32_t));
@@ -223,8 +246,9 @@ private:
         return verdict->second;
     }
 
-    /// Nothing if a channel is not yet known.
+    /// Nothing if the counts are not known, or a channel is not.
     std::optional<std::uint64_t> wanted_among(const Counts& counts) {
+        if (counts.empty()) return std::nullopt;
         std::uint64_t wanted = 0;
         for (const auto& [id, count] : counts) {
             const Channel* channel = definitions_.find(id);
@@ -246,16 +270,17 @@ private:
     std::map<const Channel*, bool> verdicts_;
     Definitions definitions_;
     Counts statistics_;
-    std::optional<std::uint64_t> chunk_indexes_;  ///< Where they start, if they are in the order of the chunks
+    std::optional<std::uint64_t> chunk_indexes_;  ///< The next that may matter, if they are in the chunks' order
 
     std::uint64_t offset_ = magic.size();  ///< Of the next record outside a chunk
     Fields chunk_;                         ///< What is left of the open one
     Opcode previous_ = Opcode::invalid;
-    bool has_begun_ = false;
     bool ended_ = false;
     std::uint64_t to_skip_ = 0;
     Counts met_;
     std::optional<std::uint64_t> unsearched_;  ///< From here on, chunks may have been passed over unopened
+    std::uint64_t chunks_done_ = 0;            ///< The end of the last chunk that was opened or passed
+    std::uint64_t last_tried_ = 0;             ///< The start of the last chunk that was come to
     std::optional<Record> damaged_chunk_;
 };
 

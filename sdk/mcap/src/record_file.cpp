@@ -11,6 +11,12 @@ namespace {
 constexpr std::uint64_t empty_index_bytes = prefix_bytes + 6;
 constexpr std::uint64_t index_entry_bytes = 16;
 
+/// Rather than a known one whose name is damaged.
+bool is_another_compression(std::string_view name, std::string_view stored) {
+    const bool is_zstd_or_lz4 = stored.starts_with("\x28\xb5\x2f\xfd") || stored.starts_with("\x04\x22\x4d\x18");
+    return !stored.empty() && !is_zstd_or_lz4 && std::ranges::all_of(name, [](char c) { return c > ' ' && c <= '~'; });
+}
+
 }  // namespace
 
 RecordFile::RecordFile(const std::filesystem::path& path) : window_(path) {
@@ -60,7 +66,7 @@ Bytes RecordFile::open_chunk(const Record& chunk) {
         records = chunk_;
     } else if (compression == "zstd" || compression == "lz4") {
         records = decompress(compression == "zstd" ? zstd_decompressor() : lz4_decompressor(), stored, size, chunk_);
-    } else if (!stored.empty() && std::ranges::all_of(compression, [](char c) { return c > ' ' && c <= '~'; })) {
+    } else if (is_another_compression(compression, as_text(stored))) {
         throw std::runtime_error("cannot read " + path().string() + ": its chunks are compressed with '" +
                                  std::string(compression) + "'; convert them to zstd or lz4");
     }
@@ -70,7 +76,7 @@ Bytes RecordFile::open_chunk(const Record& chunk) {
 }
 
 std::optional<IndexedChunk> RecordFile::index_after(const Record& chunk) try {
-    IndexedChunk index{.counts = {}, .end = chunk.end};
+    IndexedChunk index{.counts = {}, .start = chunk.start, .end = chunk.end};
     for (Record record = at(chunk.end); record.opcode == Opcode::message_index; record = at(record.end)) {
         Fields fields(content(record));
         const auto channel = fields.number<std::uint16_t>();
@@ -104,24 +110,24 @@ std::optional<std::uint64_t> RecordFile::find_summary() {
     return crc == stated ? std::optional(start) : std::nullopt;
 }
 
-std::optional<IndexedChunk> parse_chunk_index(Bytes content) {
+IndexedChunk parse_chunk_index(Bytes content) {
     Fields fields(content);
     fields.take(2 * sizeof(std::uint64_t));
-    auto end = fields.number<std::uint64_t>();
-    end += fields.number<std::uint64_t>();
+    const auto chunk = fields.number<std::uint64_t>();
+    std::uint64_t end = chunk + fields.number<std::uint64_t>();
     std::vector<std::pair<std::uint64_t, std::uint16_t>> starts;
     for (Fields offsets(fields.bytes()); !offsets.empty();) {
         const auto channel = offsets.number<std::uint16_t>();
         starts.emplace_back(offsets.number<std::uint64_t>(), channel);
     }
     end += fields.number<std::uint64_t>();
-    if (starts.empty()) return std::nullopt;
 
     // The length of a message index tells the number of its messages, which saves a seek for every chunk.
-    IndexedChunk index{.counts = {}, .end = end};
+    IndexedChunk index{.counts = {}, .start = chunk, .end = end};
     std::ranges::sort(starts, std::greater());
     for (const auto& [start, channel] : starts) {
-        if (start > end || (end - start) % index_entry_bytes != empty_index_bytes) return std::nullopt;
+        if (start <= chunk || start > end || (end - start) % index_entry_bytes != empty_index_bytes)
+            return {.counts = {}, .start = chunk, .end = index.end};
         index.counts[channel] = (end - start) / index_entry_bytes;
         end = start;
     }

@@ -19,6 +19,7 @@ using Counts = std::map<std::uint16_t, std::uint64_t>;
 /// What the indexes say of a chunk.
 struct IndexedChunk {
     Counts counts;
+    std::uint64_t start;
     std::uint64_t end;  ///< Of its message indexes
 };
 
@@ -28,6 +29,7 @@ public:
     explicit RecordFile(const std::filesystem::path& path);
 
     const std::filesystem::path& path() const { return window_.path(); }
+    std::uint64_t size() const { return window_.size(); }
     Record at(std::uint64_t offset);
     Bytes content(const Record& record);
     /// The content of a record that has no checksum. Zeros or garbage after it may have begun within it.
@@ -46,7 +48,7 @@ private:
     std::vector<std::byte> chunk_;
 };
 
-/// From a chunk index record, if the chunk has message indexes.
-std::optional<IndexedChunk> parse_chunk_index(Bytes content);
+/// From a chunk index record. It has no counts if the chunk has no message indexes.
+IndexedChunk parse_chunk_index(Bytes content);
 
 }  // namespace wrasse::mcap

@@ -9,13 +9,15 @@
 namespace wrasse::mcap {
 namespace {
 
-/// Higher levels take several times as long over camera images, and save little.
-constexpr int zstd_level = 1;
 /// Compression gains nothing from more, and a reader decompresses a whole chunk to get one message.
 constexpr std::uint64_t chunk_bytes = 1 << 20;
 /// With its chunk, and if it grows in compression, a message must stay within what a reader takes.
 constexpr std::uint64_t max_message_bytes = max_record_bytes / 2;
 constexpr std::string_view compression = "zstd";
+
+/// Level 3 takes four times as long as level 1 over camera images, and saves under a tenth. Only images of over a
+/// megapixel make a large chunk, and for a stream of those even level 1 would take most of a core.
+int zstd_level(std::uint64_t size) { return size < 4 * chunk_bytes ? 1 : -10; }
 
 struct TimeRange {
     std::uint64_t first = std::numeric_limits<std::uint64_t>::max();
@@ -123,7 +125,7 @@ private:
     Bytes compress(Bytes plain) {
         compressed_.resize(std::max(compressed_.size(), ZSTD_compressBound(plain.size())));
         const std::size_t size = ZSTD_compressCCtx(zstd_.get(), compressed_.data(), compressed_.size(), plain.data(),
-                                                   plain.size(), zstd_level);
+                                                   plain.size(), zstd_level(plain.size()));
         if (ZSTD_isError(size)) refuse(ZSTD_getErrorName(size));
         return std::span(compressed_).first(size);
     }

@@ -105,6 +105,19 @@ protected:
     testing::TemporaryFolder folder;
 };
 
+TEST_F(Label, ABagsTopicIsLabelledAsAVideoIs) {
+    WRASSE_NEEDS_DATA();
+    fs::create_directory(folder / "bag");
+    fs::copy(testing::data_folder() / "bags/tiny.mcap", folder / "bag");
+    EXPECT_THAT(complaint({"bag"}, 1), HasSubstr("/dvs1/image_raw (3 frames)"));
+    {
+        const Sitting sitting = sit({"bag/#/dvs/image_raw", "--stride", "1"});
+        EXPECT_EQ(sitting.post("/label?yaw=1&pitch=0&"), 200);
+    }
+    EXPECT_EQ(rows(), "bag#/dvs/image_raw,0,1,0,1\n");
+    EXPECT_THAT(sit({"bag#dvs/image_raw", "--stride", "3"}).names(), ElementsAre("bag#/dvs/image_raw, frame 3"));
+}
+
 // One test, because starting a browser is most of its cost.
 TEST_F(Label, InABrowserTheKeysSteerSaveSkipAndUndo) {
     const std::string markup = "b<img src=x onerror=document.title='run'>.png";

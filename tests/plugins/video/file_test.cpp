@@ -358,7 +358,13 @@ TEST_F(Writer, LeavesAPlayableFileIfItIsNeverFinished) {
 
 TEST_F(Writer, OverwritesNothing) {
     write_file(folder / "dive.mp4", "the only copy");
-    EXPECT_THROW(Encoder(folder / "dive.mp4", 20), std::runtime_error);
+    Encoder second(folder / "dive.mp4", 20);
+    Encoder third(folder / "dive.mp4", 20);
+    second.write(flag(), 0);
+    second.finish();
+    third.finish();
+    EXPECT_EQ(third.file(), folder / "dive-3.mp4");
+    EXPECT_EQ(Reading(folder / "dive-2.mp4").images.size(), 1);
     EXPECT_EQ(read_file(folder / "dive.mp4"), "the only copy");
 }
 

@@ -95,8 +95,8 @@ public:
     void select(std::function<bool(const Channel&)> wanted);
     /// Passes over wanted messages, by the indexes where there are some. Gives how many, which is fewer at the end.
     std::uint64_t skip(std::uint64_t count);
-    /// Once next() has given nothing: goes on after a damaged chunk, if its index is whole, and gives how many wanted
-    /// messages were lost with it.
+    /// Once next() has given nothing: goes on after damage, if an index shows where, and gives how many wanted messages
+    /// were lost with it.
     std::optional<std::uint64_t> pass_damage();
 
 private:

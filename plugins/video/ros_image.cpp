@@ -1,0 +1,166 @@
+#include "ros_image.hpp"
+
+extern "C" {
+#include <libavutil/imgutils.h>
+}
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <opencv2/imgproc.hpp>
+
+#include "still.hpp"
+
+namespace wrasse::video {
+namespace {
+
+constexpr std::int64_t most_pixels = 64'000'000;
+
+bool is_type(std::string_view type, std::string_view name) {
+    return type == fmt::format("sensor_msgs/{}", name) || type == fmt::format("sensor_msgs/msg/{}", name);
+}
+
+/// The fields of a message. ROS 1 packs them. CDR aligns them, ends strings with a zero, and has either byte order.
+class MessageFields {
+public:
+    explicit MessageFields(const Bag::Message& message) : rest_(message.data), is_cdr_(message.encoding == "cdr") {
+        if (is_cdr_) {
+            const auto high = rest_.number<std::uint8_t>();
+            const auto low = rest_.number<std::uint8_t>();
+            // Plain CDR, of version 1 or 2
+            if (high != 0 || (low / 2 != 0 && low / 2 != 3)) {
+                throw Unreadable(
+                    "it is not plain CDR; if its messages were compressed one by one, undo that with "
+                    "`ros2 bag convert`");
+            }
+            is_big_endian_ = low % 2 == 0;
+            rest_.take(2);
+        }
+        size_ = rest_.rest().size();
+    }
+
+    /// Reads a std_msgs/Header, and gives its stamp in ns.
+    std::int64_t stamp() {
+        if (!is_cdr_) word();
+        const std::int64_t seconds = is_cdr_ ? std::int64_t{static_cast<std::int32_t>(word())} : std::int64_t{word()};
+        const std::int64_t time = seconds * 1'000'000'000 + word();
+        text();
+        return time;
+    }
+
+    std::uint32_t word() {
+        if (is_cdr_) rest_.take((rest_.rest().size() - size_) % 4);
+        const auto value = rest_.number<std::uint32_t>();
+        return is_big_endian_ ? __builtin_bswap32(value) : value;
+    }
+
+    bool flag() { return rest_.number<std::uint8_t>() != 0; }
+    mcap::Bytes bytes() { return rest_.take(word()); }
+
+    std::string_view text() {
+        const std::string_view all = mcap::as_text(bytes());
+        return all.substr(0, all.find('\0'));
+    }
+
+private:
+    mcap::Fields rest_;
+    bool is_cdr_;
+    bool is_big_endian_ = false;
+    std::size_t size_ = 0;
+};
+
+/// How OpenCV fills in the mosaic that an encoding names, if it names one.
+std::optional<int> demosaicing_of(std::string_view encoding) {
+    // OpenCV names a mosaic by its second row, from the second column.
+    if (encoding.starts_with("bayer_rggb")) return cv::COLOR_BayerBG2BGR;
+    if (encoding.starts_with("bayer_bggr")) return cv::COLOR_BayerRG2BGR;
+    if (encoding.starts_with("bayer_gbrg")) return cv::COLOR_BayerGR2BGR;
+    if (encoding.starts_with("bayer_grbg")) return cv::COLOR_BayerGB2BGR;
+    return std::nullopt;
+}
+
+AVPixelFormat pixel_format_of(std::string_view encoding, bool is_big_endian) {
+    // ROS's names and FFmpeg's, which adds the byte order.
+    constexpr std::pair<std::string_view, std::string_view> formats[]{
+        {"mono8", "gray"},   {"8UC1", "gray"},           {"mono16", "gray16"}, {"16UC1", "gray16"},
+        {"bgr8", "bgr24"},   {"8UC3", "bgr24"},          {"rgb8", "rgb24"},    {"bgra8", "bgra"},
+        {"8UC4", "bgra"},    {"rgba8", "rgba"},          {"bgr16", "bgr48"},   {"16UC3", "bgr48"},
+        {"rgb16", "rgb48"},  {"bgra16", "bgra64"},       {"rgba16", "rgba64"}, {"yuv422", "uyvy422"},
+        {"uyvy", "uyvy422"}, {"yuv422_yuy2", "yuyv422"}, {"yuyv", "yuyv422"}};
+    const std::string_view stored = !demosaicing_of(encoding)  ? encoding
+                                    : encoding.ends_with("16") ? "mono16"
+                                                               : "mono8";
+    const auto* found = std::ranges::find(formats, stored, [](const auto& names) { return names.first; });
+    if (found == std::end(formats)) {
+        throw Unreadable(
+            fmt::format("its encoding is {:?}, not mono, rgb, bgr, bayer or yuv422", encoding.substr(0, 40)));
+    }
+    const char* order = !stored.ends_with("16") && !stored.starts_with("16") ? "" : is_big_endian ? "be" : "le";
+    return av_get_pix_fmt(fmt::format("{}{}", found->second, order).c_str());
+}
+
+/// Leaves a frame that is no mosaic as it is.
+void demosaic(Owned<AVFrame>& frame, std::string_view encoding) {
+    const auto code = demosaicing_of(encoding);
+    const bool is_deep = frame->format == AV_PIX_FMT_GRAY16LE || frame->format == AV_PIX_FMT_GRAY16BE;
+    if (!code || !(is_deep || frame->format == AV_PIX_FMT_GRAY8)) return;
+    if (std::min(frame->width, frame->height) < 3) throw Unreadable("it is too small for a Bayer mosaic");
+    const cv::Size size(frame->width, frame->height);
+    Owned<AVFrame> colour = new_frame(is_deep ? AV_PIX_FMT_BGR48 : AV_PIX_FMT_BGR24, size.width, size.height);
+    cv::demosaicing(is_deep ? unpack_16_bits(*frame) : cv::Mat(size, CV_8U, frame->data[0], frame->linesize[0]),
+                    cv::Mat(size, is_deep ? CV_16UC3 : CV_8UC3, colour->data[0], colour->linesize[0]), *code);
+    frame = std::move(colour);
+}
+
+Picture decode_raw(MessageFields& fields) {
+    const std::uint64_t height = fields.word();
+    const std::uint64_t width = fields.word();
+    const std::string_view encoding = fields.text();
+    const AVPixelFormat format = pixel_format_of(encoding, fields.flag());
+    const std::uint64_t step = fields.word();
+    const mcap::Bytes data = fields.bytes();
+    if (width * height == 0 || width * height > most_pixels) throw Unreadable("it is empty, or over 64 megapixels");
+    const std::uint64_t row = readable(av_image_get_linesize(format, static_cast<int>(width), 0));
+    if (step < row || step * (height - 1) + row > data.size()) {
+        throw Unreadable(fmt::format("{} bytes in rows of {} are too few for {} x {} pixels of {}", data.size(), step,
+                                     width, height, encoding));
+    }
+    Owned<AVFrame> frame = new_frame(format, static_cast<int>(width), static_cast<int>(height));
+    for (std::uint64_t y = 0; y < height; ++y)
+        std::memcpy(frame->data[0] + y * frame->linesize[0], &data[y * step], row);
+    demosaic(frame, encoding);
+    return {.pixels = std::move(frame)};
+}
+
+Picture decode_compressed(MessageFields& fields) {
+    // Such as "jpeg", or "bayer_rggb8; png compressed"
+    const std::string_view format = fields.text();
+    mcap::Fields data(fields.bytes());
+    if (format.find("compressedDepth") != std::string_view::npos) data.take(12);  // Its quantisation
+    try {
+        Picture picture = decode_still(mcap::as_text(data.rest()), most_pixels);
+        demosaic(picture.pixels, format);
+        return picture;
+    } catch (const Unreadable& error) {
+        throw Unreadable(fmt::format("{} (its format is {:?})", error.what(), format.substr(0, 40)));
+    }
+}
+
+}  // namespace
+
+bool holds_images(const Bag::Connection& connection) {
+    return (connection.encoding == "ros1" || connection.encoding == "cdr") &&
+           (is_type(connection.type, "Image") || is_type(connection.type, "CompressedImage"));
+}
+
+Picture decode_ros_image(const Bag::Message& message) {
+    const bool is_raw = is_type(message.type, "Image");
+    if (!is_raw && !is_type(message.type, "CompressedImage")) throw Unreadable("it is not an image");
+    MessageFields fields(message);
+    const std::int64_t stamp = fields.stamp();
+    Picture picture = is_raw ? decode_raw(fields) : decode_compressed(fields);
+    picture.time = stamp;
+    return picture;
+}
+
+}  // namespace wrasse::video

@@ -1,0 +1,116 @@
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include "mcap/logs.hpp"
+#include "support/program.hpp"
+
+namespace {
+std::function<void()> after_each_page;
+}
+
+extern "C" ssize_t __real_pwrite(int descriptor, const void* bytes, size_t count, off_t offset);
+
+/// Stops at the end of a page, as the kernel does when the process is killed.
+extern "C" ssize_t __wrap_pwrite(int descriptor, const void* bytes, size_t count, off_t offset) {
+    const ssize_t written = __real_pwrite(descriptor, bytes, std::min<size_t>(count, 4096 - offset % 4096), offset);
+    if (after_each_page) after_each_page();
+    return written;
+}
+
+namespace wrasse::mcap {
+namespace {
+
+namespace fs = std::filesystem;
+
+class PythonMcap : public ::testing::Test {
+protected:
+    static std::string judge(std::vector<std::string> words) {
+        words.insert(words.begin(), {testing::build_folder() / "venv/bin/python",
+                                     testing::source_folder() / "tests/interop/mcap/judge.py"});
+        const testing::Exit exit = testing::Program(words).wait();
+        EXPECT_EQ(exit.status, 0) << exit.err;
+        return exit.out;
+    }
+
+    testing::TemporaryFolder folder;
+    fs::path file = folder / "dive.mcap";
+};
+
+TEST_F(PythonMcap, ReadsOurMessagesMetadataAndIndexes) {
+    const Log log = random_log(50, 300);
+    Writer writer(file, "ros2", "test");
+    writer.add_metadata("run", {{"seed", "7"}});
+    write_log(writer, log, 8);
+    writer.add_metadata("end", {});
+    writer.close();
+
+    std::string expected = "50 7 1000 1049 [('run', {'seed': '7'}), ('end', {})]\n";
+    for (const auto& [topic, time, data] : log) {
+        expected += topic + ' ' + std::to_string(time) + ' ';
+        for (const unsigned char byte : data)
+            expected += {"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
+        expected += '\n';
+    }
+    EXPECT_EQ(judge({"describe", file}), expected);
+}
+
+TEST_F(PythonMcap, ReadsWhatAKillAtAnyMomentLeavesAndSoDoWe) {
+    const Log log = random_log(60, 700);
+    std::vector<std::string> words{"count", file};
+    std::string counts;
+    std::size_t flushed = 0;
+    Writer writer(file, "ros2", "test");
+    const auto inspect = [&] {
+        fs::copy_file(file, words.emplace_back(folder / (std::to_string(words.size()) + ".mcap")));
+        const Log found = read_log(file);
+        EXPECT_GE(found.size(), flushed);
+        EXPECT_EQ(found, first(log, found.size()));
+        counts += std::to_string(found.size()) + '\n';
+    };
+    after_each_page = inspect;
+    // Records of a growing length bring the end of the file to each place near the end of a page.
+    for (std::size_t short_by = 1; short_by < 70; short_by += 7) {
+        const std::size_t length = 2 * 4096 - short_by - (writer.size() + 25) % 4096;
+        writer.add_metadata("", {{"", std::string(length, 'x')}});
+    }
+    write_log(writer, log, 4, [&](std::size_t count) { flushed = count; });
+    writer.close();
+    after_each_page = nullptr;
+    inspect();
+    EXPECT_GT(words.size(), 150);
+    EXPECT_EQ(judge(words), counts);
+}
+
+TEST_F(PythonMcap, WritesFilesOfEveryLayoutThatWeRead) {
+    Log log = random_log(90, 100);
+    for (std::size_t i = 0; i < 50; ++i) log[i].topic = "/a";
+    {
+        Writer writer(file, "ros2", "test");
+        write_log(writer, log, 90);
+    }
+    judge({"rewrite", file, folder.path()});
+    const Log wanted = on_topic(log, "/b");
+    for (const std::string layout : {"zstd", "lz4", "plain", "unchunked", "unindexed", "undeclared"}) {
+        SCOPED_TRACE(layout);
+        const fs::path copy = folder / (layout + ".mcap");
+        Reader all(copy);
+        EXPECT_EQ(read_log(all), log);
+        EXPECT_FALSE(all.is_cut_off());
+        EXPECT_EQ(all.tally().at(0).messages, on_topic(log, "/a").size());
+        Reader some(copy, is_b);
+        EXPECT_EQ(some.skip(7), 7);
+        EXPECT_EQ(read_log(some), Log(wanted.begin() + 7, wanted.end()));
+
+        const std::string bytes = testing::read_file(copy);
+        for (std::size_t cut = 100; cut < bytes.size(); cut += 211) {
+            fs::remove(file);
+            testing::write_file(file, bytes.substr(0, cut) + std::string(bytes.size(), '\0'));
+            const Log found = read_log(file);
+            ASSERT_EQ(found, first(log, found.size())) << cut;
+            ASSERT_TRUE(cut < bytes.size() * 3 / 4 || found.size() > 50) << cut;
+        }
+    }
+}
+
+}  // namespace
+}  // namespace wrasse::mcap
