@@ -222,7 +222,7 @@ TEST_F(Mcap, RefusesWhatItCannotDoByName) {
 
 TEST_F(Mcap, AnAddressTellsATopicFromAPathAndABagFromAFolderOfImages) {
     for (const char* name : {"a#1.bag", "run/dive.mcap", "run/report.html", "split/s_10.mcap", "split/s_9.mcap",
-                             "stills/1.png", "stills/imu.bag"}) {
+                             "split/labels.csv", "stills/1.png", "stills/imu.bag"}) {
         write_file(folder / name, "");
     }
     EXPECT_EQ(BagAddress(folder / "a#1.bag").topic, "");

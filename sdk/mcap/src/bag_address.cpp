@@ -40,7 +40,7 @@ std::vector<fs::path> BagAddress::files() const {
     std::vector<fs::path> parts;
     for (const auto& entry : fs::directory_iterator(path, ignored)) {
         const std::string name = entry.path().filename();
-        if (name.starts_with('.')) continue;
+        if (name.starts_with('.') || name.ends_with(".csv")) continue;  // Labels may be saved beside it.
         if (names_a_bag(name)) {
             parts.push_back(entry.path());
         } else if (!is_declared) {
