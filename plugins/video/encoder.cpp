@@ -66,17 +66,18 @@ void Encoder::write(const cv::Mat& image, std::int64_t time) {
         begin(image.size());
         origin_ = time;
     }
+    const AVPixelFormat format = image.channels() == 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_BGR24;
     if (const std::array input{image.cols, image.rows, image.channels()}; input != scaler_input_) {
-        scaler_.reset(sws_getContext(
-            image.cols, image.rows, image.channels() == 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_BGR24, codec_->width,
-            codec_->height, codec_->pix_fmt, SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
+        scaler_.reset(sws_getContext(image.cols, image.rows, format, codec_->width, codec_->height, codec_->pix_fmt,
+                                     SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
         if (!scaler_) check(AVERROR(EINVAL));
         scaler_input_ = input;
     }
     const Owned<AVFrame> frame = new_frame(codec_->pix_fmt, codec_->width, codec_->height);
-    const std::array<const std::uint8_t*, 4> rows{image.data};
-    const std::array<int, 4> steps{static_cast<int>(image.step)};
-    check(sws_scale(scaler_.get(), rows.data(), steps.data(), 0, image.rows, frame->data, frame->linesize));
+    // The scaler's vector code reads past the end of the last row, which only FFmpeg's own frames leave room for.
+    const Owned<AVFrame> padded = new_frame(format, image.cols, image.rows);
+    image.copyTo(cv::Mat{image.size(), image.type(), padded->data[0], static_cast<std::size_t>(padded->linesize[0])});
+    check(sws_scale(scaler_.get(), padded->data, padded->linesize, 0, image.rows, frame->data, frame->linesize));
 
     frame->pts = std::max(av_rescale_q(time - origin_, nanosecond, tick), last_pts_ + 1);
     if (last_pts_ >= 0) last_interval_ = frame->pts - last_pts_;
