@@ -2,6 +2,7 @@
 
 #include "graph/settings.hpp"
 #include "host/catalogue.hpp"
+#include "runtime/run.hpp"
 #include "trial/trials.hpp"
 
 #include <fmt/core.h>
@@ -13,7 +14,6 @@ namespace wrasse::trial {
 namespace {
 
 constexpr int max_crashes = 3;
-constexpr const char* loaded = "loaded";
 
 /// "[NODE.]PARAM=VALUE", where NODE is a whole type or its end.
 bool names(std::string_view setting, const std::string& type, std::string_view param) {
@@ -67,12 +67,19 @@ Examination::Examination(std::filesystem::path place, std::string type, std::vec
       settings_{std::move(settings)},
       confinement_{confinement} {
     declarations_ = attempt([&](Candidate& candidate) {
-        candidate.logbook.result(loaded);
+        // Its results: that it loaded, "=NAME" for each parameter, and "!CAUSE" if a setting does not fit.
+        candidate.logbook.result("loaded");
         for (const wrasse_param& param : hosting::params(candidate.declared()))
             candidate.logbook.result(fmt::format("={}", param.name));
         review_declarations(candidate);
+        try {
+            apply_settings(candidate);
+        } catch (const WrongGraph& wrong) {
+            candidate.logbook.result(fmt::format("!{}", wrong.what()));
+        }
     });
     if (declarations_.results.empty()) return;
+    if (declarations_.results.back().starts_with('!')) throw WrongCall{declarations_.results.back().substr(1)};
     reach_ = Reach::loading;
     restarts_ = attempt([&](Candidate& candidate) {
         configure(candidate);
@@ -136,7 +143,7 @@ Outcome Examination::attempt(const std::function<void(Candidate&)>& trial) const
     });
 }
 
-void Examination::configure(Candidate& candidate) const {
+std::string Examination::apply_settings(Candidate& candidate) const {
     Faults faults;
     std::string missing;
     for (const wrasse_param& param : hosting::params(candidate.declared())) {
@@ -154,7 +161,11 @@ void Examination::configure(Candidate& candidate) const {
         candidate.params.push_back(value.value_or(hosting::default_of(param)));
     }
     faults.throw_if_any();
-    if (!missing.empty()) throw Unready{"it needs" + missing};
+    return missing;
+}
+
+void Examination::configure(Candidate& candidate) const {
+    if (const std::string missing = apply_settings(candidate); !missing.empty()) throw Unready{"it needs" + missing};
     choose_connections(candidate);
 }
 

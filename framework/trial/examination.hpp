@@ -15,6 +15,7 @@ using Report = std::function<void(const char* trial, const std::vector<Finding>&
 class Examination {
 public:
     /// Makes the first trials. `settings` are as typed after --set; each is for the nodes that have such a parameter.
+    /// Throws WrongCall if one does not fit.
     Examination(std::filesystem::path place, std::string type, std::vector<std::string> settings,
                 Confinement confinement);
 
@@ -29,6 +30,8 @@ private:
     enum class Reach { nowhere, loading, running };
 
     Outcome attempt(const std::function<void(Candidate&)>& trial) const;
+    /// Returns the options that are still needed, if any.
+    std::string apply_settings(Candidate& candidate) const;
     void configure(Candidate& candidate) const;
     std::vector<Finding> extreme_input() const;
     std::vector<Finding> repeatability() const;
