@@ -103,7 +103,7 @@ AVPixelFormat pixel_format_of(std::string_view encoding, bool is_big_endian) {
 void demosaic(Owned<AVFrame>& frame, std::string_view encoding) {
     const auto code = demosaicing_of(encoding);
     const bool is_deep = frame->format == AV_PIX_FMT_GRAY16LE || frame->format == AV_PIX_FMT_GRAY16BE;
-    if (!code || !(is_deep || frame->format == AV_PIX_FMT_GRAY8)) return;
+    if (!code || (!is_deep && frame->format != AV_PIX_FMT_GRAY8)) return;
     if (std::min(frame->width, frame->height) < 3) throw Unreadable("it is too small for a Bayer mosaic");
     const cv::Size size(frame->width, frame->height);
     Owned<AVFrame> colour = new_frame(is_deep ? AV_PIX_FMT_BGR48 : AV_PIX_FMT_BGR24, size.width, size.height);
