@@ -52,4 +52,13 @@ inline double slewed(double offset, double target, double dt) {
     return offset + std::clamp(target - offset, -max_offset_rate * dt, max_offset_rate * dt);
 }
 
+/// No stroke, while the corner flippers turn broadside to brake whatever way the vehicle has on.
+inline FlipperCommand parking_gait(const PerFlipper& offset, double dt) {
+    PerFlipper next_offset;
+    for (std::size_t index = 0; index < flipper_count; ++index) {
+        next_offset[index] = slewed(offset[index], shoulders[index].twist() * pi / 2, dt);
+    }
+    return strokes(next_offset, {});
+}
+
 }  // namespace wrasse::aqua

@@ -139,12 +139,4 @@ FlipperCommand hover_gait(const BodyCommand& body, const PerFlipper& offset, dou
     return strokes(next_offset, thrust);
 }
 
-FlipperCommand parking_gait(const PerFlipper& offset, double dt) {
-    PerFlipper next_offset;
-    for (std::size_t index = 0; index < flipper_count; ++index) {
-        next_offset[index] = slewed(offset[index], shoulders[index].twist() * pi / 2, dt);
-    }
-    return strokes(next_offset, {});
-}
-
 }  // namespace wrasse::aqua

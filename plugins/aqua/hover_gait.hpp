@@ -11,7 +11,4 @@ namespace wrasse::aqua {
 /// strokes and six sweeps as they stand. Roll weighs most.
 FlipperCommand hover_gait(const BodyCommand& body, const PerFlipper& offset, double dt);
 
-/// No stroke, while the corner flippers turn broadside to brake whatever way the vehicle has on.
-FlipperCommand parking_gait(const PerFlipper& offset, double dt);
-
 }  // namespace wrasse::aqua
