@@ -13,7 +13,7 @@ struct TelemetryNode : Node {
     Output<Depth> depth{this, "depth", "Depth at 20 Hz"};
     Output<Health> health{this, "health", "The link, the battery, a leak and who commands, at 10 Hz"};
 
-    Param<std::string> link{this, "link", "udpin:0.0.0.0:14550",
+    Param<std::string> link{this, "link", required,
                             "udpin:HOST:PORT to listen, udpout:HOST:PORT to call, or a serial port's path"};
     Param<int> baud{this, "baud", 115'200, "The serial port's speed"};
     Param<std::uint8_t> system_id{this, "system_id", 255, between(1, 255),

@@ -43,7 +43,7 @@ Messages Pilotage::step(Time now) {
     if (is_permitted && phase_ == Phase::idle && farewells_ == 0) {
         phase_ = Phase::preparing;
         permitted_ = now;
-        had_mode_ = false;
+        had_mode_ = said_contested_ = false;
     }
     if (is_permitted && phase_ == Phase::preparing) prepare(now);
     if (phase_ == Phase::commanding) watch_pilot();
@@ -126,7 +126,10 @@ void Pilotage::steer(Time now) {
     const Imu& imu = state.attitude.value;
     const double heading = heading_of(imu.orientation);
     const bool is_surfacing = orders_.action == Permit::surface;
-    if (!helm_) helm_.emplace(settings_.helm, state.depth.value.depth);
+    if (!helm_) {
+        helm_.emplace(settings_.helm, state.depth.value.depth);
+        eased_ = now;
+    }
     farewells_ = 0;
 
     std::int16_t yaw = 0;
@@ -135,8 +138,20 @@ void Pilotage::steer(Time now) {
     } else if (!is_surfacing) {
         yaw = helm_->yaw(target.heading - heading, imu.angular_velocity.z, state.gain, dt);
     }
-    send_sticks(helm_->forward(orders_.v), yaw);
+    const std::int16_t forward = helm_->forward(orders_.v);
+    watch_stick(forward, now);
+    send_sticks(forward, yaw);
     send_depth(helm_->depth(target, orders_.v, state.depth.value.depth, dt), now);
+}
+
+/// ArduSub obeys whichever sticks came last, so a joystick at rest takes turns with ours.
+void Pilotage::watch_stick(std::int16_t forward, Time now) {
+    if (forward < 100) eased_ = now;
+    if (telemetry_.state().at_rest - eased_ > 1s && !std::exchange(said_contested_, true)) {
+        telemetry_.tell(
+            {"the vehicle's forward stick is not the one sent; if the ground station's joystick is still enabled, "
+             "disable it"});
+    }
 }
 
 void Pilotage::let_go() {

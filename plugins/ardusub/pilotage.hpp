@@ -47,6 +47,7 @@ private:
     void give_up(Phase phase, const std::string& reason);
     bool can_steer(Time now) const;
     void steer(Time now);
+    void watch_stick(std::int16_t forward, Time now);
     void let_go();
     void say_farewell(Time now);
     void send_sticks(std::int16_t forward, std::int16_t yaw);
@@ -71,6 +72,9 @@ private:
     /// Present while sticks are being sent.
     std::optional<Helm> helm_;
     int farewells_ = 0;
+    /// When we last sent little or no forward stick.
+    Time eased_ = long_ago;
+    bool said_contested_ = false;
 };
 
 }  // namespace wrasse::ardusub

@@ -118,7 +118,7 @@ void Telemetry::hear_vehicle(const mavlink_message_t& message, Time now) {
             return;
         }
         case MAVLINK_MSG_ID_RC_CHANNELS:
-            return hear_sticks(unpack(mavlink_msg_rc_channels_decode, message));
+            return hear_sticks(unpack(mavlink_msg_rc_channels_decode, message), now);
         case MAVLINK_MSG_ID_STATUSTEXT:
             return hear_text(unpack(mavlink_msg_statustext_decode, message));
         case MAVLINK_MSG_ID_PARAM_VALUE: {
@@ -151,11 +151,12 @@ void Telemetry::hear_attitude(const mavlink_attitude_quaternion_t& attitude, Tim
 
 /// The pilot's MANUAL_CONTROL is not routed to us, but its effect on the channels is. We never move the vertical stick
 /// (3) or the sideways one (6), and never pull the forward one (5) back.
-void Telemetry::hear_sticks(const mavlink_rc_channels_t& channels) {
+void Telemetry::hear_sticks(const mavlink_rc_channels_t& channels, Time now) {
     constexpr int play = 50;
     const auto travel = [](int pulse) { return pulse >= 800 && pulse <= 2200 ? pulse - neutral_pulse : 0; };
     state_.interventions += std::abs(travel(channels.chan3_raw)) > play ||
                             std::abs(travel(channels.chan6_raw)) > play || travel(channels.chan5_raw) < -play;
+    if (channels.chan5_raw == neutral_pulse) state_.at_rest = now;
 }
 
 void Telemetry::hear_text(const mavlink_statustext_t& status) {

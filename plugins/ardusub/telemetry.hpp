@@ -53,6 +53,8 @@ public:
         /// Counts changes of mode, arming and address, and sticks that cannot be ours.
         std::uint64_t interventions = 0;
         double gain = usual_gain;
+        /// When the vehicle last showed its forward stick at rest.
+        Time at_rest = long_ago;
         Timed<Imu> attitude;
         Timed<Depth> depth;
     };
@@ -86,7 +88,7 @@ private:
     void adopt(const Vehicle& vehicle, Time now);
     void hear_vehicle(const mavlink_message_t& message, Time now);
     void hear_attitude(const mavlink_attitude_quaternion_t& attitude, Time now);
-    void hear_sticks(const mavlink_rc_channels_t& channels);
+    void hear_sticks(const mavlink_rc_channels_t& channels, Time now);
     void hear_text(const mavlink_statustext_t& status);
     void hear_parameter(std::string_view name, float value);
     void hear_value(std::string_view name, float value);

@@ -220,6 +220,14 @@ class Authority(Case):
             self.assert_let_go()
             self.assertEqual(self.vehicle.commands(), [])
 
+    def test_it_says_when_a_joystick_at_rest_takes_turns_with_it(self):
+        self.connect()
+        self.set_off()
+        self.settle()
+        self.vehicle.pilot_sticks = NEUTRAL
+        self.driver.warned("joystick is still enabled")
+        self.assertFalse(self.driver.next("health").pilot)
+
     def test_it_says_why_its_sticks_would_be_ignored_or_unsafe(self):
         usual = {"SYSID_MYGCS": 255, "FS_PILOT_INPUT": 2}
         for state, advice in [
