@@ -42,14 +42,14 @@ pid_t spawn(const std::filesystem::path& program, std::vector<std::string>& argu
 
     const pid_t host = getpid();
     volatile int error = 0;
-    // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    // NOLINTBEGIN(bugprone-unsafe-functions,clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
     const pid_t child = vfork();
     if (child == 0) {
         become(program.c_str(), pointers.data(), legacy, host);
         error = errno;
         _exit(EXIT_FAILURE);
     }
-    // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    // NOLINTEND(bugprone-unsafe-functions,clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
     if (child < 0) error = errno;
     if (error == 0) return child;
     if (child > 0) waitpid(child, nullptr, 0);
