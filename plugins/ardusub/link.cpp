@@ -31,7 +31,7 @@ speed_t speed_of(int baud) {
         fmt::format("'baud' is {}; choose from {}", baud, fmt::join(std::views::keys(speeds), ", "))};
 }
 
-bool is_port(std::string_view text) {
+bool is_port(const std::string& text) {
     std::uint16_t number = 0;
     const char* const end = text.data() + text.size();
     return std::from_chars(text.data(), end, number).ptr == end && number > 0;

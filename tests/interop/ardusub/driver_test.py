@@ -9,7 +9,17 @@ import threading
 import unittest
 from collections import defaultdict, namedtuple
 
-from peer import ALT_HOLD, MANUAL, NEUTRAL, Serial, Udp, Vehicle, free_port, mavlink, until
+from peer import (
+    ALT_HOLD,
+    MANUAL,
+    NEUTRAL,
+    Serial,
+    Udp,
+    Vehicle,
+    free_port,
+    mavlink,
+    until,
+)
 
 STOP, SURFACE, HOLD, GO = range(4)
 Health = namedtuple("Health", "link battery voltage leak ground_station pilot detail")
