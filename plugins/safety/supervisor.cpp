@@ -145,7 +145,10 @@ void Supervisor::answer(const Findings& findings, Verdict& verdict) {
     }
     for (std::size_t fault = 0; fault < Fault::count; ++fault) {
         std::optional<Episode>& episode = episodes_[fault];
-        if (!episode || std::exchange(episode->said, true)) continue;
+        if (!episode) continue;
+        // After a restart the vehicle is under way before the run's other parts have come up.
+        const bool starting = !attended_ && episode->onset < mission_start_ && episode->last_seen - episode->onset < start_up;
+        if (starting || std::exchange(episode->said, true)) continue;
         ++faults_;
         if (!worth_a_line(fault)) continue;
         const std::string_view verb = verbs.at(static_cast<std::size_t>(verdict.action));

@@ -34,6 +34,9 @@ public:
         double depth = 0;
     };
 
+    /// For about this long, faults stand only because a run is starting.
+    static constexpr Time start_up = std::chrono::seconds{3};
+
     explicit Supervisor(const Settings& settings) : settings_{settings} {}
 
     /// Throws, and changes nothing, if the vehicle is not ready or its mission is under way.

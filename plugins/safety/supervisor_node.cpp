@@ -9,8 +9,6 @@ namespace wrasse::safety {
 struct SupervisorNode : Node {
     static constexpr Role role = Role::supervisor;
     static constexpr Time period = 20ms;
-    /// Every fault stands while a run starts up.
-    static constexpr Time patience = 3s;
     /// The place of `armed` among the parameters.
     static constexpr std::uint32_t armed_index = 1;
 
@@ -142,7 +140,7 @@ private:
     }
 
     void tell(const Verdict& verdict) {
-        complain(patience);
+        complain(Supervisor::start_up);
         for (const std::string& line : verdict.notes) note(line);
         for (const std::string& line : verdict.warnings) warn(line);
 

@@ -75,7 +75,8 @@ void Commander::permit(Time remaining) {
 void Commander::forbid() {
     const std::scoped_lock lock{mutex_};
     helm_.permit(Time::min());
-    set_up_for_ = 0;
+    urgent_ = std::exchange(set_up_for_, 0) != 0;
+    wake_.notify_one();
 }
 
 std::string Commander::trouble() const {

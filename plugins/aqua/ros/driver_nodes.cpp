@@ -103,11 +103,10 @@ struct DriverNode : TelemetryNode {
         if (command) commander->steer(*command, from_seconds(*max_age) - age_of(command));
     }
 
-    /// Takes a little over a second if the robot is moving.
+    /// Braking takes a second, which the control thread must not wait for. The node's destruction does.
     void stop() override {
         commander->forbid();
-        transmitter = {};
-        attending.reset();
+        transmitter.request_stop();
         TelemetryNode::stop();
     }
 

@@ -104,6 +104,18 @@ TEST(Supervisor, ARefusedArmingDoesNotEndARescue) {
     EXPECT_EQ(aqua.run(), Permit::stop);
 }
 
+TEST(Supervisor, ARestartReportsOnlyTheFaultsThatOutlastItsStart) {
+    Supervised aqua{"aqua"};
+    aqua.node.connect("image");
+    aqua.health.link = false;
+    aqua.run(300ms);
+    aqua.depth = {4};
+    aqua.run(300ms);
+    aqua.health.link = true;
+    EXPECT_EQ(aqua.run(5s), Permit::surface);
+    EXPECT_THAT(aqua.node.warnings(), ElementsAre(HasSubstr("began under water"), HasSubstr("no image has come")));
+}
+
 TEST(Supervisor, APreflightMovesNothingEvenUnderWater) {
     Supervised aqua{"aqua"};
     aqua.node.set("preflight", true);
