@@ -111,9 +111,10 @@ Exit new_project(const Catalogue& catalogue, const std::string& folder) {
         "Wrote the plugin '{}'. Its node is in src/smooth.cpp. To build it, test it and run it:\n\n"
         "  cd {}\n"
         "  cmake -B build && cmake --build build && ctest --test-dir build\n"
-        "  {} run graphs/example.json --plugin-path build\n",
+        "  {} run graphs/example.json --plugin-path build\n\n"
+        "There are more examples in {}\n",
         name, for_shell(folder.starts_with('-') ? "./" + folder : folder),
-        is_on_path ? "wrasse" : for_shell(prefix / "bin/wrasse"));
+        is_on_path ? "wrasse" : for_shell(prefix / "bin/wrasse"), (shipped_data() / "sdk/examples").string());
     return done;
 }
 

@@ -16,7 +16,10 @@ using namespace hosting;
 
 const wrasse_node_type& linked_type(const std::string& name) {
     void* symbol = dlsym(RTLD_DEFAULT, (WRASSE_NODE_SYMBOL_PREFIX + name).c_str());
-    if (symbol == nullptr) throw std::runtime_error{"no node type '" + name + "' is linked into this program"};
+    if (symbol == nullptr) {
+        throw std::runtime_error{"no node type '" + name +
+                                 "' is linked into this program; check its WRASSE_NODE, and the test's PLUGINS"};
+    }
     const wrasse_node_type* type = reinterpret_cast<const wrasse_node_type* (*)()>(symbol)();
     if (type == nullptr) throw std::runtime_error{"the constructor of '" + name + "' threw"};
     return *type;
@@ -25,7 +28,10 @@ const wrasse_node_type& linked_type(const std::string& name) {
 template <class Declaration>
 std::uint32_t find(std::span<const Declaration> declared, std::string_view name, const char* what) {
     if (const auto index = index_of(declared, name)) return *index;
-    throw std::runtime_error{std::string{"the node has no "} + what + " '" + std::string{name} + "'"};
+    std::string names;
+    for (const Declaration& each : declared) names.append(names.empty() ? "" : ", ").append(each.name);
+    throw std::runtime_error{std::string{"the node has no "} + what + " '" + std::string{name} + "'; it has " +
+                             (names.empty() ? "none" : names)};
 }
 
 template <class Port>

@@ -71,6 +71,7 @@ TEST(Harness, CarriesStateToASuccessor) {
 
 TEST(Harness, ThrowsWhatAGraphWouldReport) {
     EXPECT_THAT([] { Harness{"test.odomter"}; }, throws("test.odomter"));
+    EXPECT_THAT([] { Harness{"test.odometer"}.feed("sped", Speed{}); }, throws("no input 'sped'; it has speed, bias"));
     EXPECT_THAT([] { Harness{"test.odometer"}.set("gain", 0.0); }, throws("a number above 0"));
     EXPECT_THAT([] { Harness{"test.odometer"}.start().set("slices", 1.0); }, throws("slices"));
     EXPECT_THAT([] { Harness{"test.odometer"}.feed("speed", Surprise{}); }, throws("wrasse_msgs/Speed"));

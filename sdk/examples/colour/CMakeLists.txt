@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(colour VERSION 0.1.0 LANGUAGES CXX)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Wrasse REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+wrasse_add_plugin(colour SOURCES ${sources})
+target_compile_options(colour_objects PRIVATE -Wall -Wextra)
+
+enable_testing()
+file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp)
+wrasse_add_plugin_test(colour_test PLUGINS colour SOURCES ${tests} LIBRARIES Wrasse::test)
+add_test(NAME nodes COMMAND colour_test)
+if(TARGET Wrasse::wrasse)
+    add_test(NAME check-plugin COMMAND Wrasse::wrasse check-plugin $<TARGET_FILE:colour>)
+endif()

@@ -1,0 +1,3 @@
+add_test(NAME Docs.TheTutorialWorksFromAMovedInstallation COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tutorial.sh" "${PROJECT_BINARY_DIR}")
+add_test(NAME Docs.TheirCommandsWork COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands.sh" "${PROJECT_BINARY_DIR}")
+add_test(NAME Docs.TheReferenceIsFresh COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/reference.sh" "${PROJECT_BINARY_DIR}")
