@@ -43,14 +43,26 @@ Finding judged(const Refusal& refusal) {
     }
 }
 
-/// A node may insist that some of its optional inputs exclude others.
-void choose_connections(Candidate& candidate) {
-    if (std::ranges::count(hosting::inputs(candidate.declared()), 1U, &wrasse_input::optional) == 0) return;
+bool passes_its_check(const Candidate& candidate) {
     try {
         const Session checked{candidate};
+        return true;
     } catch (const Refusal&) {
-        candidate.connects_optional_inputs = false;
+        return false;
     }
+}
+
+/// As many inputs as the node allows: some optional ones may exclude others.
+void choose_connections(Candidate& candidate) {
+    const auto inputs = hosting::inputs(candidate.declared());
+    candidate.connected.assign(inputs.size(), 1);
+    if (std::ranges::count(inputs, 1U, &wrasse_input::optional) == 0 || passes_its_check(candidate)) return;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        candidate.connected[index] = inputs[index].optional == 0;
+        if (passes_its_check(candidate)) return;
+        candidate.connected[index] = 1;
+    }
+    candidate.disconnect_optional_inputs();
 }
 
 /// Why a node cannot be run, as an exception.
@@ -82,10 +94,12 @@ Examination::Examination(std::filesystem::path place, std::string type, std::vec
     if (declarations_.results.back().starts_with('!')) throw WrongCall{declarations_.results.back().substr(1)};
     reach_ = Reach::loading;
     restarts_ = attempt([&](Candidate& candidate) {
+        const bool is_actuator = candidate.declared().role == WRASSE_ACTUATOR;
+        if (is_actuator)
+            candidate.logbook.add({Verdict::untried, "an actuator is never started, since it moves a vehicle"});
         configure(candidate);
         try_checking(candidate);
-        if (candidate.declared().role == WRASSE_ACTUATOR)
-            throw Unready{"an actuator is never started, since it moves a vehicle"};
+        if (is_actuator) return;
         try_restarting(candidate);
         candidate.logbook.result("runs");
     });

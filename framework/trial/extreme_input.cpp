@@ -51,7 +51,7 @@ bool is_finite(const Candidate& candidate, const Twist& twist) {
 
 /// The twist comes both as a node's first input and amid ordinary ones. Returns what it did to the node's messages.
 std::optional<Finding> try_case(Candidate candidate, const Case& tried) {
-    candidate.connects_optional_inputs &= !tried.leaves_out_optional;
+    if (tried.leaves_out_optional) candidate.disconnect_optional_inputs();
     Session session{candidate};
     session.start();
     for (int repeat = 0; repeat < 2; ++repeat) {

@@ -44,10 +44,14 @@ Refusal::Refusal(wrasse_event_kind failed, const std::string& cause)
     : std::runtime_error{fmt::format("{} failed: {}", method_of(failed), cause)}, event{failed} {}
 
 Session::Session(const Candidate& candidate) : candidate_{candidate}, declared_{candidate.declared()} {
-    Placement placement{
-        "node", new_run_folder(), 1, 1, candidate.threads, {}, std::vector<std::uint8_t>(declared_.output_count, 1)};
-    for (const wrasse_input& input : inputs(declared_))
-        placement.input_connected.push_back(is_connected(input) ? 1 : 0);
+    Placement placement{"node",
+                        new_run_folder(),
+                        1,
+                        1,
+                        candidate.threads,
+                        candidate.connected,
+                        std::vector<std::uint8_t>(declared_.output_count, 1)};
+
     candidate.logbook.enter("its constructor");
     try {
         node_.emplace(declared_, std::move(placement), static_cast<Surroundings&>(*this));
@@ -105,7 +109,7 @@ void Session::round(const Twist& twist) {
     std::vector<Packet> packets(declared.size());
     for (std::uint32_t index = 0; index < declared.size(); ++index) {
         const wrasse_input& input = declared[index];
-        if (!is_connected(input) || (input.kind == WRASSE_LATEST && twist.latest_is_stale)) continue;
+        if (candidate_.connected[index] == 0 || (input.kind == WRASSE_LATEST && twist.latest_is_stale)) continue;
         packets[index] = twist.input == index ? twist.make(now_) : specimens::ordinary(*input.type, round_, now_);
     }
 
@@ -195,10 +199,6 @@ void Session::inspect(std::uint32_t output, const Packet& packet) {
         throw Breach{fmt::format("it sent a broken message on '{}': {}", port.name, error.what()),
                      "Fill in every field."};
     }
-}
-
-bool Session::is_connected(const wrasse_input& input) const {
-    return input.optional == 0 || candidate_.connects_optional_inputs;
 }
 
 }  // namespace wrasse::trial

@@ -20,9 +20,13 @@ struct Candidate {
     const Logbook& logbook;
     Time patience;
     std::uint32_t threads = 1;
-    bool connects_optional_inputs = true;
+    std::vector<std::uint8_t> connected{};  ///< For each input
 
     const wrasse_node_type& declared() const { return *type.declared; }
+    void disconnect_optional_inputs() {
+        for (std::size_t index = 0; index < connected.size(); ++index)
+            connected[index] = declared().inputs[index].optional == 0;
+    }
 };
 
 /// The node failed in good order, as by throwing.
@@ -102,7 +106,6 @@ private:
     wrasse_status dispatch(wrasse_event event);
     wrasse_status dispatch(wrasse_event_kind kind);
     void inspect(std::uint32_t output, const hosting::Packet& packet);
-    bool is_connected(const wrasse_input& input) const;
 
     const Candidate& candidate_;
     const wrasse_node_type& declared_;

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <link.h>
 #include <malloc.h>
 
 #include <algorithm>
@@ -67,6 +68,15 @@ void try_damaged_state(const Candidate& candidate, const Position& handover, std
     }
 }
 
+bool asks_to_stay(void* library) {
+    const link_map* map = nullptr;
+    dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map));
+    for (const auto* entry = map->l_ld; entry->d_tag != DT_NULL; ++entry) {
+        if (entry->d_tag == DT_FLAGS_1) return (entry->d_un.d_val & DF_1_NODELETE) != 0;
+    }
+    return false;
+}
+
 }  // namespace
 
 void review_declarations(const Candidate& candidate) {
@@ -127,6 +137,9 @@ void try_restarting(const Candidate& candidate) {
                      "A Latest input causes no event: use an Input, or call set_timer() in start()."});
             }
         }
+        // A thread that is on its way out gets a moment.
+        for (int waits = 0; waits < 10 && life > 1 && Holdings{}.threads > held.back().threads; ++waits)
+            std::this_thread::sleep_for(20ms);
         held.emplace_back();
     }
     // A pool or a cache grows once; a leak grows with each life.
@@ -211,7 +224,11 @@ void try_unloading(Candidate candidate, bool runs) {
     candidate.logbook.enter("its unloading");
     candidate.type = {};
     std::this_thread::sleep_for(50ms);
-    if (dlopen(file.c_str(), RTLD_NOW | RTLD_NOLOAD) != nullptr) {
+    void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_NOLOAD);
+    if (library != nullptr && asks_to_stay(library)) {
+        candidate.logbook.add({Verdict::warning, "it is linked with -z nodelete, so it never unloads",
+                               "Keep that only for a library whose threads outlive every node."});
+    } else if (library != nullptr) {
         throw Breach{"the library stays loaded, so a rebuilt one would still run the old code",
                      "Build it with wrasse_add_plugin(), which hides its symbols, and keep no thread_local that has a "
                      "destructor."};

@@ -27,7 +27,7 @@ try_graph() {
         [[ $1 == --set || $1 == --swap ]] || continue
         if [[ $value =~ \.uri=[a-z]+\.(mp4|png)$ ]]; then
             value=${value%=*}=docs/images/reef.jpg
-        elif [[ $1 == --set && ! $value =~ =([0-9.]+|true|false)$ ]]; then
+        elif [[ $1 == --set && ($value == *.first=* || ! $value =~ =([0-9.]+|true|false)$) ]]; then
             needs_nothing=false
         fi
         changes+=("$1" "$value")

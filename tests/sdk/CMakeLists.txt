@@ -15,15 +15,7 @@ foreach(test ThePrintedStepsWorkFromABuildTree EachSpellingOfANameGivesAPlugin A
         TheSdkIsFetchedWithNoDependency)
     add_test(NAME Project.${test} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/projects.sh" "${PROJECT_BINARY_DIR}" ${test})
 endforeach()
-
-get_directory_property(plugins DIRECTORY "${PROJECT_SOURCE_DIR}/plugins" SUBDIRECTORIES)
-list(TRANSFORM plugins REPLACE ".*/" "")
-foreach(plugin IN LISTS plugins)
-    if(TARGET ${plugin}_objects)
-        add_test(NAME CheckPlugin.PassesShipped/${plugin}
-            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/shipped.sh" "${PROJECT_BINARY_DIR}" ${plugin})
-    endif()
-endforeach()
+add_test(NAME CheckPlugin.PassesTheShippedPlugins COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/shipped.sh" "${PROJECT_BINARY_DIR}")
 
 add_subdirectory("${PROJECT_SOURCE_DIR}/sdk/examples/concepts" concepts)
 set_target_properties(example_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -61,10 +61,10 @@ INSTANTIATE_TEST_SUITE_P(
         {"trusts_state", "saved state +FAULT +it crashed .* in restore.., given a state that is cut off"},
         {"stays_loaded", "unloading +FAULT +the library stays loaded"}}));
 
-TEST(CheckPlugin, PassesASoundNode) {
-    const Exit exit = check_node("faulty.none");
+TEST(CheckPlugin, PassesSoundNodes) {
+    const Exit exit = check_node("faulty.none", {"--node", "faulty.either_or"});
     EXPECT_EQ(exit.status, 0);
-    EXPECT_THAT(exit.out, EndsWith("1 node, 0 faults, 0 warnings\n"));
+    EXPECT_THAT(exit.out, EndsWith("2 nodes, 0 faults, 0 warnings\n"));
 }
 
 TEST(CheckPlugin, WarnsWithoutFailing) {

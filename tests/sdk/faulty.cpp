@@ -23,6 +23,17 @@ struct Relay : Node {
 };
 WRASSE_NODE(Relay, "faulty.none", "Has no fault");
 
+struct EitherOr : Relay {
+    Input<Speed> left{this, "left", "Not with right", optional};
+    Input<Speed> right{this, "right", "Not with left", optional};
+
+    void check() const override {
+        if (left.connected() == right.connected()) throw std::runtime_error{"connect one side"};
+    }
+    void process() override {}
+};
+WRASSE_NODE(EitherOr, "faulty.either_or", "Has no fault");
+
 struct Viewer : Node {
     Input<Image> image{this, "image", "Images"};
     Output<Speed> out{this, "out", "A pixel"};

@@ -49,7 +49,8 @@ ABadNameIsRefusedAndWritesNothing() {
 
 TheSdkIsFetchedWithNoDependency() {
     local subfolder
-    (($(wc -l <"$root/sdk/examples/concepts/minimal.cpp") <= 20))
+    awk '/^```/ && found { exit } found; /^```cpp/ { found = 1 }' "$root/docs/plugins.md" >cautious.cpp
+    (($(wc -l <cautious.cpp) <= 20))
     for subfolder in sdk .; do
         cat >CMakeLists.txt <<TEXT
 cmake_minimum_required(VERSION 3.22)
@@ -57,14 +58,14 @@ project(mine LANGUAGES CXX)
 include(FetchContent)
 FetchContent_Declare(Wrasse SOURCE_DIR "$root" SOURCE_SUBDIR $subfolder)
 FetchContent_MakeAvailable(Wrasse)
-wrasse_add_plugin(mine SOURCES "$root/sdk/examples/concepts/minimal.cpp")
+wrasse_add_plugin(mine SOURCES cautious.cpp)
 TEXT
         rm -rf build
         cmake -B build
         # Whatever CMake looks for, it notes in its cache.
         grep -iE '^[^/#=]*(tbb|boost|opencv|torch|fmt|json|zstd|pkg_?config)' build/CMakeCache.txt && exit 1
         cmake --build build
-        "$wrasse" nodes example.cautious --plugin-path build
+        "$wrasse" nodes mine.cautious --plugin-path build
     done
 }
 

@@ -5,7 +5,7 @@ if(NOT TARGET Wrasse::sdk)
 endif()
 
 wrasse_add_plugin(example
-    SOURCES idle.cpp matched.cpp message.cpp minimal.cpp sink.cpp source.cpp state.cpp timer.cpp
+    SOURCES idle.cpp matched.cpp message.cpp sink.cpp source.cpp state.cpp timer.cpp
     FOLDER "${PROJECT_BINARY_DIR}")
 
 enable_testing()

@@ -3,19 +3,12 @@
 #include <wrasse/harness.hpp>
 #include <wrasse/messages/sensors.hpp>
 #include <wrasse/messages/speed.hpp>
-#include <wrasse/messages/summary.hpp>
 #include <wrasse/test.hpp>
 
 #include <cmath>
 #include <fstream>
 
 using namespace wrasse;
-
-WRASSE_TEST(the_minimal_node_halves_its_speed_at_full_surprise) {
-    Harness node{"example.cautious"};
-    node.set("top", 0.6).feed("surprise", Surprise{.q = 1});
-    WRASSE_EXPECT_NEAR(node.last<Speed>("speed").v, 0.3, 1e-12);
-}
 
 WRASSE_TEST(the_source_finishes_at_the_bottom) {
     Harness node{"example.descent"};
