@@ -60,11 +60,13 @@ inside desktop elsewhere wrasse run explore-sim --for 10s
 rm -rf "$work/vehicle" "$work/stick"
 cp -r "$work/wrasse/build/packages" "$work/stick"
 aboard 'mkdir offline && cp wrasse{,-{aqua,features,report,smoothing,speed,steering,summary,topics,video}}_*.deb offline
-    cd offline && apt-get update -qq
-    apt-get install -qq --download-only --no-install-recommends -o Dir::Cache::archives=./ ./*.deb'
+    cp /var/lib/dpkg/status offline'
+inside desktop stick/offline bash -ec 'apt-get install -qq --download-only --no-install-recommends \
+    -o Dir::State::status=./status -o Dir::Cache::archives=./ ./*.deb'
 aboard 'unshare --net apt-get install -qq --no-install-recommends ./offline/*.deb >/dev/null'
 aboard 'wrasse run explore-video --set camera.uri=/usr/share/doc/wrasse/docs/images'
 absent '^(libtorch|libembree|g\+\+|cmake)'
+aboard 'apt-get update -qq'
 install_packages './wrasse-{basics,mission,sim}_*.deb'
 aboard 'wrasse run explore-sim --for 10s && wrasse run steer-sim --for 5s'
 absent '^(libtorch|g\+\+|cmake)'

@@ -1,4 +1,7 @@
 # The only code that includes or links LibTorch. For CUDA, put a LibTorch that has it on CMAKE_PREFIX_PATH.
 find_package(Torch REQUIRED)
+if(TORCH_CXX_FLAGS MATCHES "CXX11_ABI=0")
+    message(FATAL_ERROR "The LibTorch in ${Torch_DIR} cannot be linked with OpenCV: use one built for the C++11 ABI")
+endif()
 
 wrasse_add_library(torch SOURCES learner.cpp network.cpp torchscript.cpp LIBRARIES steering_model torch)
