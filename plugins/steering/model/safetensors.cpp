@@ -30,12 +30,14 @@ std::vector<T> read_values(std::istream& file, std::uint64_t count) {
 
 std::vector<float> read_floats(std::istream& file, const std::string& type, std::uint64_t count) {
     if (type == "F32") return read_values<float>(file, count);
+    std::vector<std::uint16_t> halves = read_values<std::uint16_t>(file, count);
     std::vector<float> values(count);
-    std::ranges::transform(read_values<std::uint16_t>(file, count), values.begin(),
-                           [ieee = type == "F16"](std::uint16_t bits) {
-                               return ieee ? static_cast<float>(cv::float16_t::fromBits(bits))
-                                           : std::bit_cast<float>(std::uint32_t{bits} << 16);
-                           });
+    if (type == "F16") {
+        cv::Mat(static_cast<int>(count), 1, CV_16F, halves.data()).convertTo(values, CV_32F);
+    } else {
+        std::ranges::transform(halves, values.begin(),
+                               [](std::uint32_t bits) { return std::bit_cast<float>(bits << 16); });
+    }
     return values;
 }
 
@@ -110,7 +112,9 @@ void write_safetensors(const std::filesystem::path& path, const Safetensors& con
                             std::ranges::all_of(tensor.values, [](float x) { return std::abs(x) <= largest_fp16; });
         const std::size_t begin = data.size();
         if (halved) {
-            append_bytes(data, std::vector<cv::float16_t>(tensor.values.begin(), tensor.values.end()));
+            cv::Mat halves;
+            cv::Mat(tensor.values).convertTo(halves, CV_16F);
+            data.append(reinterpret_cast<const char*>(halves.data), halves.total() * halves.elemSize());
         } else {
             append_bytes(data, tensor.values);
         }
