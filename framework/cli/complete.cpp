@@ -56,8 +56,7 @@ Candidates overrides_of(Typed& typed, const std::string& word) {
     }
     Faults faults;
     OutlineReader reader{faults};
-    const Candidates& graph = typed.values["graph"];
-    const auto outline = graph.empty() ? nullptr : reader.read(find_graph(graph.front()), {});
+    const auto outline = reader.read(find_graph(typed.values["graph"].front()), {});
     if (!outline) return found;
     for (const std::string& swap : typed.values["--swap"]) apply_swap(*outline, swap, reader, faults);
     const std::vector<FlatNode> nodes = flatten(*outline, faults).nodes;
@@ -81,8 +80,8 @@ Candidates overrides_of(Typed& typed, const std::string& word) {
 
 Candidates values_of(Typed& typed, const std::string& word) {
     const std::string name = typed.wanted->get_name();
-    if (name == "--set" || name == "--swap") return overrides_of(typed, word);
-    if (name == "type") return Catalogue{plugin_places(typed.values["--plugin-path"])}.names();
+    if (typed.values.contains("graph") && (name == "--set" || name == "--swap")) return overrides_of(typed, word);
+    if (name == "type" || name == "--node") return Catalogue{plugin_places(typed.values["--plugin-path"])}.names();
     if (name == "graph") {
         Candidates graphs = shipped_graphs();
         for (const std::filesystem::path& file : std::filesystem::directory_iterator{"."}) {

@@ -24,6 +24,11 @@ if [[ ! -f $root/usr/sbin/policy-rc.d ]]; then
     chmod +x "$root/usr/sbin/policy-rc.d"
 fi
 
+if [[ -n ${PIP_CERT:-} ]]; then
+    cp "$PIP_CERT" "$root/etc/pip.pem"
+    PIP_CERT=/etc/pip.pem
+fi
+
 enter() {
     local root=$1 folder settings
     mount --bind "$root" "$root"
@@ -31,7 +36,7 @@ enter() {
     for folder in /dev /sys "$PWD" ${CCACHE_DIR:+"$CCACHE_DIR"}; do
         mount --mkdir --rbind "$folder" "$root$folder"
     done
-    mapfile -t settings < <(env | grep -E '^(WRASSE_|CCACHE_|TERM=|https?_proxy=)')
+    mapfile -t settings < <(env | grep -E '^(WRASSE_|CCACHE_|(TERM|PIP_CERT|PIP_INDEX_URL|https?_proxy)=)')
     chroot "$root" env --ignore-environment --chdir="$PWD" HOME=/root PATH=/usr/local/bin:/usr/sbin:/usr/bin \
         "${settings[@]}" "${@:2}"
 }
