@@ -62,6 +62,8 @@ struct AnyAutopilot : Node {
     bool said_implausible = false;
 
     virtual BodyCommand steer(const Situation& situation, double dt) = 0;
+    /// Whether the law holds a depth at rest.
+    virtual bool hovers() const = 0;
 
     void start() override {
         last_tick = now();
@@ -79,7 +81,7 @@ struct AnyAutopilot : Node {
             halted += elapsed;
         }
         BodyCommand body = steer(situation, to_seconds(std::clamp(elapsed, Time{}, 3 * period)));
-        if (permit && permit->action == Permit::surface && !(situation.inertial && situation.depth)) {
+        if (permit && permit->action == Permit::surface && !(hovers() && situation.inertial && situation.depth)) {
             body.heave = blind_heave * (situation.inertial ? situation.inertial->up().z() : 1);
         }
         command.send(body);
@@ -134,6 +136,8 @@ struct AutopilotNode : AnyAutopilot {
                               {*cruise, *stroke_speed, *max_turn_rate, *max_pitch, *attitude_gain, *depth_gain}, dt);
     }
 
+    bool hovers() const override { return true; }
+
     Bytes save() const override { return cdr::encode(autopilot.state); }
 
     void restore(std::span<const std::byte> bytes) override {
@@ -153,6 +157,8 @@ struct StockAutopilotNode : AnyAutopilot {
     BodyCommand steer(const Situation& situation, double /*dt*/) override {
         return stock_autopilot(situation, *depth_gain);
     }
+
+    bool hovers() const override { return false; }
 };
 WRASSE_NODE(StockAutopilotNode, "aqua.stock_autopilot", "The proportional control law that comes with the robot");
 

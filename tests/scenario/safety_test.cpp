@@ -34,7 +34,9 @@ class SupervisedDive {
 public:
     static constexpr Time period = 20ms;
 
-    explicit SupervisedDive(double start_depth = 0.3, std::uint64_t seed = 1) : vehicle{"sim.vehicle", seed} {
+    explicit SupervisedDive(double start_depth = 0.3, std::uint64_t seed = 1, const char* law = "aqua.autopilot",
+                            const char* strokes = "aqua.gait")
+        : vehicle{"sim.vehicle", seed}, autopilot{law}, gait{strokes} {
         vehicle.set("depth", start_depth);
         mission.set("legs", "heading 0 deg, depth 3 m, for 1000 m").connect("permit").connect("imu").connect("depth");
         supervisor.set("vehicle", "aqua").connect("image").connect("progress");
@@ -73,8 +75,7 @@ public:
     double depth() const { return -truth.pose.pose.position.z; }
     double speed() const { return truth.twist.twist.linear.x; }
 
-    Harness vehicle, mission{"mission.course"}, supervisor{"safety.supervisor"}, autopilot{"aqua.autopilot"},
-        gait{"aqua.gait"};
+    Harness vehicle, mission{"mission.course"}, supervisor{"safety.supervisor"}, autopilot, gait;
     Sabotage sabotage = [](Signals&) {};
     Time now{};
     Permit permit;
@@ -245,6 +246,14 @@ TEST(Safety, ARestartUnderWaterBringsAquaUpUnarmed) {
     dive.expect_to_surface_and_stay();
     dive.supervisor.set("armed", false);
     EXPECT_EQ(dive.run(20ms).permit.action, Permit::stop);
+}
+
+TEST(Safety, TheRobotsOwnGaitBringsItUpUnderEitherAutopilot) {
+    for (const char* law : {"aqua.autopilot", "aqua.stock_autopilot"}) {
+        SCOPED_TRACE(law);
+        SupervisedDive dive{3, 1, law, "aqua.stock_gait"};
+        EXPECT_LT(dive.run(60s).depth(), 0.6);
+    }
 }
 
 TEST(Safety, ARestartAtTheSurfaceCatchesAquaAsItSinks) {
