@@ -17,11 +17,27 @@ struct Case {
     bool leaves_out_optional = false;
     /// Every run has such moments, so to refuse one is a fault, and this is the remedy.
     const char* must_bear = nullptr;
+    std::optional<std::pair<std::uint32_t, Setting>> param{};
 };
 
-std::vector<Case> cases_of(const wrasse_node_type& declared) {
+/// Zero, or else the least value allowed, for each number that the user left at its default. Greatest values are not
+/// tried, since a node may rightly take hours over them.
+void add_least_params(const Candidate& candidate, std::vector<Case>& cases) {
+    for (std::uint32_t index = 0; const wrasse_param& param : params(candidate.declared())) {
+        std::optional<Setting> least = accept(param, 0.0);
+        if (!least) least = accept(param, param.min);
+        if (least && candidate.params[index] == default_of(param) && *least != candidate.params[index]) {
+            Case& added = cases.emplace_back();
+            added.circumstance = fmt::format("with '{}' set to {:g}", param.name, *as_number(*least));
+            added.param.emplace(index, *least);
+        }
+        ++index;
+    }
+}
+
+std::vector<Case> cases_of(const Candidate& candidate) {
     constexpr const char* test_first = "Test the input with `if (input)` before reading it.";
-    const auto ports = inputs(declared);
+    const auto ports = inputs(candidate.declared());
     std::vector<Case> cases;
     if (std::ranges::count(ports, WRASSE_LATEST, &wrasse_input::kind) > 0) {
         cases.push_back({"while its latest-value inputs are empty", {.latest_is_stale = true}, false, test_first});
@@ -39,6 +55,7 @@ std::vector<Case> cases_of(const wrasse_node_type& declared) {
                 {fmt::format("given {} on '{}'", extreme.description, ports[index].name), {index, extreme.make}});
         }
     }
+    add_least_params(candidate, cases);
     return cases;
 }
 
@@ -51,6 +68,7 @@ bool is_finite(const Candidate& candidate, const Twist& twist) {
 
 /// The twist comes both as a node's first input and amid ordinary ones. Returns what it did to the node's messages.
 std::optional<Finding> try_case(Candidate candidate, const Case& tried) {
+    if (tried.param) candidate.params[tried.param->first] = tried.param->second;
     if (tried.leaves_out_optional) candidate.disconnect_optional_inputs();
     Session session{candidate};
     session.start();
@@ -79,8 +97,8 @@ std::optional<Finding> try_case(Candidate candidate, const Case& tried) {
 }  // namespace
 
 void try_extreme_input(const Candidate& candidate, std::size_t done) {
-    const std::vector<Case> cases = cases_of(candidate.declared());
-    if (cases.empty()) candidate.logbook.add({Verdict::note, "it has no inputs"});
+    const std::vector<Case> cases = cases_of(candidate);
+    if (cases.empty()) candidate.logbook.add({Verdict::note, "it has no inputs and no numbers to vary"});
     std::size_t refused = 0;
     std::string first_refusal;
     for (const Case& tried : std::span{cases}.subspan(std::min(done, cases.size()))) {

@@ -47,6 +47,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"leaks_memory", "FAULT +each start and stop leaves 10.. kB of memory behind", true},
         {"exits", "FAULT +it ended the process with status 0 in stop"},
         {"aborts_on_nan", "Aborted. in process.., given NaN for every real number on 'in'.*the speed is no number"},
+        {"allows_zero", "FAULT +it crashed .* in process.., with 'window' set to 0"},
         {"trusts_latest", "FAULT +while its latest-value inputs are empty.*if .input."},
         {"trusts_size",
          "extreme input +FAULT +it crashed .* given an image of no pixels on 'image'.*all zero and empty"},

@@ -96,6 +96,12 @@ struct AbortsOnNan : Relay {
 };
 WRASSE_NODE(AbortsOnNan, "faulty.aborts_on_nan", "-");
 
+struct AllowsZero : Relay {
+    Param<std::size_t> window{this, "window", 3, "Should be at least 1"};
+    void process() override { out.send({std::vector<double>(*window).front()}); }
+};
+WRASSE_NODE(AllowsZero, "faulty.allows_zero", "-");
+
 struct WrapsAngle : Relay {
     void process() override {
         volatile double angle = in->v;
