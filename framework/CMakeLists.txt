@@ -3,6 +3,9 @@ find_package(TBB REQUIRED)
 find_library(MD_LIBRARY md REQUIRED)
 
 add_library(wrasse_framework STATIC
+    control/operator.cpp
+    control/server.cpp
+    control/watcher.cpp
     graph/document.cpp
     graph/fault.cpp
     graph/flatten.cpp
@@ -11,7 +14,10 @@ add_library(wrasse_framework STATIC
     graph/outline.cpp
     graph/overrides.cpp
     graph/resolve.cpp
+    graph/resolved.cpp
     graph/settings.cpp
+    graph/supervision.cpp
+    host/builds.cpp
     host/catalogue.cpp
     host/declarations.cpp
     host/library.cpp
@@ -24,36 +30,59 @@ add_library(wrasse_framework STATIC
     isolation/process.cpp
     isolation/protocol.cpp
     isolation/shared_memory.cpp
+    record/format.cpp
+    record/recorder.cpp
+    record/scribe.cpp
+    record/tracer.cpp
+    replay/comparison.cpp
+    replay/fields.cpp
+    replay/open_loop.cpp
+    replay/recording.cpp
+    replay/reenactment.cpp
+    replay/staging.cpp
+    runtime/commons.cpp
     runtime/horizons.cpp
     runtime/inbox.cpp
     runtime/journal.cpp
     runtime/matcher.cpp
-    runtime/record.cpp
+    runtime/port_adapter.cpp
+    runtime/recovery.cpp
     runtime/run.cpp
+    runtime/run_folder.cpp
+    runtime/run_json.cpp
     runtime/scheduler.cpp
     runtime/station.cpp
     runtime/statistics.cpp
+    runtime/succession.cpp
+    runtime/tenure.cpp
+    runtime/turns.cpp
     runtime/workers.cpp)
 target_include_directories(wrasse_framework PUBLIC .)
 target_compile_definitions(wrasse_framework PUBLIC WRASSE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wrasse_framework
-    PUBLIC Wrasse::hosting fmt::fmt nlohmann_json::nlohmann_json
+    PUBLIC Wrasse::hosting Wrasse::control Wrasse::mcap fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE Boost::headers TBB::tbb Threads::Threads ${MD_LIBRARY} ${CMAKE_DL_LIBS})
 
 add_subdirectory(trial)
 
 add_executable(wrasse
+    cli/arguments.cpp
     cli/check_plugin.cpp
     cli/complete.cpp
     cli/console.cpp
+    cli/ctl.cpp
     cli/draw.cpp
     cli/installation.cpp
     cli/main.cpp
     cli/new.cpp
     cli/nodes.cpp
+    cli/preflight.cpp
     cli/reference.cpp
+    cli/replay.cpp
     cli/run.cpp
-    cli/schema.cpp)
+    cli/schema.cpp
+    cli/terminal.cpp
+    cli/watchdog.cpp)
 target_link_libraries(wrasse PRIVATE wrasse_framework wrasse_trial CLI11::CLI11)
 wrasse_place(wrasse bin COMPONENT program)
 

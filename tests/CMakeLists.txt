@@ -30,7 +30,7 @@ function(wrasse_add_test name)
     set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-        PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")
+        PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1" ENVIRONMENT_MODIFICATION "XDG_CACHE_HOME=set:${PROJECT_BINARY_DIR}/tests/cache")
 endfunction()
 
 if(WRASSE_ONLY_TESTS)

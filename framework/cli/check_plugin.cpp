@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "graph/fault.hpp"
-#include "runtime/run.hpp"
+#include "runtime/run_folder.hpp"
 #include "trial/examination.hpp"
 
 #include <fmt/core.h>

@@ -1,21 +1,23 @@
 /// What each command does once its arguments are read. Each returns the exit status, or throws.
 #pragma once
 
-#include "graph/graph.hpp"
+#include "graph/resolve.hpp"
 #include "host/catalogue.hpp"
 #include "runtime/options.hpp"
 
-#include <csignal>
 #include <string>
 
 namespace wrasse::cli {
 
 enum Exit { done = 0, failed = 1, wrong_call = 2 };
 
-/// The signals that end a run in good order.
-sigset_t stop_signals();
-/// With no folder in `options`, takes a new one under runs/. Every thread must have stop_signals() blocked.
-Exit run(Graph graph, RunOptions options);
+/// With no folder in `options`, these three take a new one under runs/. block_stop_signals() must come first.
+Exit run(Graph graph, RunOptions options, const std::vector<std::filesystem::path>& plugin_places);
+/// Runs the graph for a few seconds, disarmed, and judges whether it is fit to dive.
+Exit preflight(Graph graph, RunOptions options);
+/// Exactly, or with `overrides` in open loop.
+Exit replay_recording(const std::filesystem::path& place, const Overrides& overrides, RunOptions options,
+                      const std::vector<std::filesystem::path>& plugin_places);
 Exit list_nodes(Catalogue& catalogue);
 /// `name` is a node type or a message type.
 Exit describe(Catalogue& catalogue, const std::string& name);

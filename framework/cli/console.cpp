@@ -18,6 +18,17 @@ std::string spell_duration(Time duration) {
     return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string describe(const RecordingState& recording) {
+    std::string text = fmt::format("Recorded {} in {:.1f} MB", counted(recording.messages, "message"),
+                                   static_cast<double>(recording.bytes) / 1e6);
+    if (recording.dropped > 0) text += fmt::format(", and dropped {}", recording.dropped);
+    return text + (recording.failure.empty() ? "." : ". THE RECORDING STOPPED: " + recording.failure);
+}
+
 void complain(std::string_view text) {
     std::string line{text};
     std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, '?');

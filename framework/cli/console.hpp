@@ -12,6 +12,11 @@ namespace wrasse::cli {
 /// Such as "0.4 s", "12 s", "3 min 5 s" or "2 h 10 min".
 std::string spell_duration(Time duration);
 
+/// Such as "1 node" or "3 nodes".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+std::string describe(const RecordingState& recording);
+
 /// Writes a line to the standard error, with control characters made harmless. A closed stream is no failure.
 void complain(std::string_view text);
 

@@ -1,7 +1,7 @@
 #include "cli/installation.hpp"
 
 #include "graph/fault.hpp"
-#include "runtime/run.hpp"
+#include "runtime/run_folder.hpp"
 
 #include <fcntl.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/installation.hpp"
-#include "runtime/run.hpp"
+#include "runtime/run_folder.hpp"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include "graph/fault.hpp"
 #include "graph/settings.hpp"
 #include "host/declarations.hpp"
-#include "runtime/run.hpp"
+#include "runtime/run_folder.hpp"
 
 #include <wrasse/cdr.hpp>
 

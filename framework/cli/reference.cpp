@@ -2,7 +2,7 @@
 #include "cli/wording.hpp"
 #include "graph/fault.hpp"
 #include "host/declarations.hpp"
-#include "runtime/run.hpp"
+#include "runtime/run_folder.hpp"
 
 #include <wrasse/cdr.hpp>
 

@@ -20,6 +20,7 @@ constexpr const char* frame = R"({
     "$schema": {"type": "string"},
     "version": {},
     "description": {"type": "string"},
+    "record": {"type": "boolean", "description": "Writes dive.mcap without --record"},
     "inputs": {"type": "object", "description": "As a subgraph: a description for each input, read as inputs.NAME"},
     "outputs": {"type": "object", "additionalProperties": {"$ref": "#/definitions/sender"}},
     "nodes": {"type": "object", "minProperties": 1, "additionalProperties": {"$ref": "#/definitions/node"}}
@@ -47,7 +48,12 @@ constexpr const char* frame = R"({
         "description": {"type": "string"},
         "params": {"type": "object"},
         "in": {"type": "object", "additionalProperties": {"$ref": "#/definitions/connection"}},
-        "match_tolerance_s": {"type": "number", "minimum": 0, "description": "How far apart matched messages may be"}
+        "match_tolerance_s": {"type": "number", "minimum": 0, "description": "How far apart matched messages may be"},
+        "record": {"type": "boolean", "description": "false leaves the node's messages out of a recording"},
+        "on_error": {"description": "What follows when the node fails"},
+        "isolate": {"type": "boolean", "description": "Runs the node in a process of its own"},
+        "deadline_s": {"type": "number", "minimum": 0.001, "description": "The longest that an isolated node's event may take"},
+        "memory_mb": {"type": "integer", "minimum": 1, "description": "The most that an isolated node may hold"}
       }
     }
   }
@@ -92,6 +98,7 @@ Exit print_schema(Catalogue& catalogue) {
     connection["queue"]["maximum"] = max_queue;
     connection["policy"]["enum"] = overflow_names;
     Json& node = schema["definitions"]["node"];
+    node["properties"]["on_error"]["enum"] = on_error_names;
     for (const NodeType& type : usable_types(catalogue)) {
         node["properties"]["type"]["enum"].push_back(type.name);
         node["allOf"].push_back(node_schema(type));

@@ -149,6 +149,10 @@ std::optional<hosting::Setting> Value::setting() const {
     return numbers;
 }
 
+std::optional<Value> parse_document(const std::string& text, const std::string& name, Faults& faults) {
+    return Builder{text, name, faults}.parse();
+}
+
 std::optional<Value> read_document(const std::filesystem::path& file, const Place& named_at, Faults& faults) {
     std::ifstream stream{file, std::ios::binary};
     std::string text;
@@ -162,7 +166,7 @@ std::optional<Value> read_document(const std::filesystem::path& file, const Plac
     } else if (text.find('\0') != std::string::npos) {
         faults.add({file}, "this is not UTF-8 text; save the graph as UTF-8");
     } else {
-        return Builder{text, file, faults}.parse();
+        return parse_document(text, file, faults);
     }
     return std::nullopt;
 }

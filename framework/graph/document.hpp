@@ -31,5 +31,7 @@ struct Value {
 /// Comments are allowed. Returns nothing, and adds a fault, if the file cannot be read or is not JSON. A duplicate key
 /// is a fault too, and is left out. `named_at` is where the file was asked for.
 std::optional<Value> read_document(const std::filesystem::path& file, const Place& named_at, Faults& faults);
+/// Likewise for text that is already at hand. `name` stands for its file in faults.
+std::optional<Value> parse_document(const std::string& text, const std::string& name, Faults& faults);
 
 }  // namespace wrasse

@@ -43,7 +43,7 @@ std::string Fault::text() const {
     return fmt::format("{}:{}:{}: {}", place.file, place.line, place.column, cause);
 }
 
-WrongGraph::WrongGraph(const std::set<Fault>& faults) : std::runtime_error{list(faults)}, count{faults.size()} {}
+WrongGraph::WrongGraph(const std::set<Fault>& found) : std::runtime_error{list(found)}, faults{found} {}
 
 void Faults::add(Fault fault) {
     if (faults_.size() == max_faults) fault.cause += fmt::format(" (checking stops after {} faults)", max_faults);

@@ -31,8 +31,8 @@ struct Fault {
 
 /// Its what() lists every fault, one to a line, in the order of their places.
 struct WrongGraph : std::runtime_error {
-    explicit WrongGraph(const std::set<Fault>& faults);
-    std::size_t count;
+    explicit WrongGraph(const std::set<Fault>& found);
+    std::set<Fault> faults;
 };
 
 /// Collects faults so that the user sees them all at once.

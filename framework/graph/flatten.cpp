@@ -42,6 +42,18 @@ void step(Connection& connection, const Connection& next) {
     if (next.max_age) connection.max_age = next.max_age;
 }
 
+ContainmentOptions inherit(const OutlineNode& node, const Scope* scope) {
+    ContainmentOptions options = node.containment;
+    for (; scope->includer != nullptr; scope = scope->parent) {
+        const ContainmentOptions& outer = scope->includer->containment;
+        if (!options.on_error) options.on_error = outer.on_error;
+        if (!options.isolate) options.isolate = outer.isolate;
+        if (!options.deadline) options.deadline = outer.deadline;
+        if (!options.memory_bytes) options.memory_bytes = outer.memory_bytes;
+    }
+    return options;
+}
+
 class Flattener {
 public:
     explicit Flattener(Faults& faults) : faults_{faults} {}
@@ -69,7 +81,7 @@ private:
                 visit_subgraph(scope, node);
                 continue;
             }
-            FlatNode& flat = flat_.nodes.emplace_back(FlatNode{scope.prefix + node.name, &node});
+            FlatNode& flat = flat_.nodes.emplace_back(FlatNode{scope.prefix + node.name, &node, inherit(node, &scope)});
             for (Connection input : node.inputs) {
                 if (std::optional<std::string> unfed = follow(&scope, input)) {
                     flat.unfed[input.name] = *unfed;

@@ -11,6 +11,7 @@ namespace wrasse {
 struct FlatNode {
     std::string path;
     const OutlineNode* outline;
+    ContainmentOptions containment;  ///< With what its subgraphs add
     /// Followed through the subgraphs' inputs and outputs, so that each sender is the path of a FlatNode.
     std::vector<Connection> inputs{};
     /// For an input wired to a subgraph's input that nothing feeds, the name of that one, as "PATH.INPUT".

@@ -2,12 +2,13 @@
 
 #include <wrasse/hosting/hash.hpp>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace wrasse {
 
-std::unique_ptr<hosting::Instance> GraphNode::instantiate(hosting::Surroundings& surroundings, std::uint64_t run_seed,
-                                                          std::uint32_t threads, const std::string& folder) const {
+hosting::Placement GraphNode::placement(std::uint64_t run_seed, std::uint32_t threads,
+                                        const std::string& folder) const {
     hosting::Placement placement{.path = path,
                                  .folder = folder,
                                  .seed = hosting::Hash{}.add(run_seed).add(path).value(),
@@ -16,19 +17,31 @@ std::unique_ptr<hosting::Instance> GraphNode::instantiate(hosting::Surroundings&
                                  .input_connected = {},
                                  .output_connected = output_connected};
     for (const std::optional<Edge>& edge : inputs) placement.input_connected.push_back(edge ? 1 : 0);
+    return placement;
+}
 
-    auto instance = std::make_unique<hosting::Instance>(declared(), std::move(placement), surroundings);
+void GraphNode::configure(Performer& performer) const {
     const auto require = [&](wrasse_status status) {
-        if (status == WRASSE_FAILED) throw std::runtime_error{instance->effects().failure};
+        if (status == WRASSE_FAILED) throw std::runtime_error{performer.effects().failure};
     };
-    for (std::uint32_t index = 0; index < params.size(); ++index) require(instance->set(index, params[index], {}));
-    require(instance->dispatch(WRASSE_CHECK, {}));
-    return instance;
+    for (std::uint32_t index = 0; index < params.size(); ++index) require(performer.set(index, params[index], {}));
+    require(performer.signal(WRASSE_CHECK, {}));
 }
 
 std::string Graph::sender(const Edge& edge) const {
     const GraphNode& node = nodes[edge.node];
     return node.path + '.' + node.declared().outputs[edge.output].name;
+}
+
+std::optional<std::size_t> Graph::find(std::string_view node) const {
+    const auto found =
+        std::ranges::find_if(nodes, [&](const GraphNode& each) { return each.path == node || each.name == node; });
+    if (found == nodes.end()) return std::nullopt;
+    return found - nodes.begin();
+}
+
+bool Graph::has(wrasse_role role) const {
+    return std::ranges::any_of(nodes, [&](const GraphNode& node) { return node.declared().role == role; });
 }
 
 }  // namespace wrasse

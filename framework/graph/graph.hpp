@@ -2,11 +2,11 @@
 #pragma once
 
 #include "host/library.hpp"
-
-#include <wrasse/hosting/instance.hpp>
+#include "host/performer.hpp"
 
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,22 +28,51 @@ struct Edge {
     Time max_age{};  ///< For a latest-value input
 };
 
+/// What follows when a node fails after it has started.
+enum class OnError { stop, skip, restart };
+inline constexpr std::array on_error_names{"stop", "skip", "restart"};
+
+inline constexpr std::uint64_t megabyte = 1 << 20;
+
+/// How far a node's faults may reach.
+struct Containment {
+    OnError on_error = OnError::stop;
+    bool isolate = false;
+    Time deadline{};                 ///< For each event of an isolated node
+    std::uint64_t memory_bytes = 0;  ///< Of an isolated node
+};
+
 struct GraphNode {
     std::string path;  ///< Such as "explore/summary"
     std::string name;  ///< The last part of the path where that is unique, and otherwise the path
     NodeType type{};
     std::vector<hosting::Setting> params{};     ///< One for each parameter declared
+    std::vector<bool> given{};                  ///< Whether the user chose each, rather than the node
     std::vector<std::optional<Edge>> inputs{};  ///< One for each input declared
     std::vector<std::uint8_t> output_connected{};
     Time match_tolerance{};
     wrasse_pace pace = WRASSE_COMPUTED;
+    Containment containment{};
+    bool is_recorded = true;
+    bool reads_unrecorded = false;
+    bool is_overridden = false;  ///< By --set or --swap
+    /// If set, makes what plays the node's part from a recording.
+    std::function<std::unique_ptr<Performer>()> stand_in{};
 
     const wrasse_node_type& declared() const { return *type.declared; }
     bool is_source() const { return (declared().flags & WRASSE_SOURCE) != 0; }
 
-    /// The node itself, with its parameters set and checked. Throws std::runtime_error with the node's objection.
-    std::unique_ptr<hosting::Instance> instantiate(hosting::Surroundings& surroundings, std::uint64_t run_seed = 0,
-                                                   std::uint32_t threads = 1, const std::string& folder = "") const;
+    /// Whether the safety of the vehicle rests on it.
+    bool is_critical() const { return declared().role == WRASSE_SUPERVISOR || declared().role == WRASSE_ACTUATOR; }
+    bool is_control() const { return (declared().flags & WRASSE_CONTROL) != 0 || is_critical(); }
+    /// Whether it deals with the world outside, so that its events alone do not decide what it sends.
+    bool faces_world() const { return is_source() || declared().role == WRASSE_ACTUATOR || pace != WRASSE_COMPUTED; }
+    /// Whether a recording has all that it takes to call the node again.
+    bool is_replayable() const { return !faces_world() && is_recorded && !reads_unrecorded; }
+
+    hosting::Placement placement(std::uint64_t run_seed, std::uint32_t threads, const std::string& folder) const;
+    /// Sets and checks the parameters of a node just made. Throws std::runtime_error with the node's objection.
+    void configure(Performer& performer) const;
 };
 
 struct Graph {
@@ -52,9 +81,13 @@ struct Graph {
     std::vector<GraphNode> nodes{};
     /// What the user should know that is no fault, such as a parameter that a swap left behind.
     std::vector<std::string> notes{};
+    bool wants_recording = false;
 
     /// "path.output"
     std::string sender(const Edge& edge) const;
+    /// The index of the node with this path or name.
+    std::optional<std::size_t> find(std::string_view node) const;
+    bool has(wrasse_role role) const;
 };
 
 }  // namespace wrasse

@@ -12,11 +12,17 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double max_seconds = 1e9;
+constexpr double max_megabytes = 1e9;
 
 /// The options of nodes and edges are checked as parameters are.
 wrasse_param declare(const char* key, wrasse_param_kind kind, double min = -HUGE_VAL, double max = HUGE_VAL,
                      std::span<const char* const> choices = {}) {
     return {key, "", kind, 0, {}, min, max, static_cast<std::uint32_t>(choices.size()), choices.data()};
+}
+
+template <class Enum>
+Enum choice(std::span<const char* const> names, const hosting::Setting& chosen) {
+    return static_cast<Enum>(std::ranges::find(names, std::get<std::string>(chosen)) - names.begin());
 }
 
 }  // namespace
@@ -43,8 +49,16 @@ std::unique_ptr<Outline> OutlineReader::read(const fs::path& file, const Place& 
     return outline;
 }
 
+std::unique_ptr<Outline> OutlineReader::read_resolved(const std::string& text, const std::string& name) {
+    const std::optional<Value> document = parse_document(text, name, faults_);
+    is_resolved_ = true;
+    auto outline = document ? read_graph(*document, {}) : nullptr;
+    is_resolved_ = false;
+    return outline;
+}
+
 std::unique_ptr<Outline> OutlineReader::read_graph(const Value& graph, const fs::path& folder) {
-    if (!has_keys(graph, {"version", "nodes", "inputs", "outputs", "description", "$schema"})) return nullptr;
+    if (!has_keys(graph, {"version", "nodes", "inputs", "outputs", "record", "description", "$schema"})) return nullptr;
     const std::optional<hosting::Setting> version = option(graph, declare("version", WRASSE_INTEGER, 1));
     if (graph.find("version") == nullptr) faults_.add(graph.place, "the graph needs \"version\": {}", graph_version);
     if (version && std::get<std::int64_t>(*version) != graph_version) {
@@ -53,6 +67,7 @@ std::unique_ptr<Outline> OutlineReader::read_graph(const Value& graph, const fs:
         return nullptr;
     }
     option(graph, declare("description", WRASSE_TEXT));
+    wants_recording_ |= option(graph, declare("record", WRASSE_FLAG)) == hosting::Setting{true};
 
     auto outline = std::make_unique<Outline>();
     for (const Value& input : members(graph, "inputs")) outline->inputs.push_back(input.key);
@@ -72,11 +87,16 @@ std::unique_ptr<Outline> OutlineReader::read_graph(const Value& graph, const fs:
 
 OutlineNode OutlineReader::read_node(const Value& value, const fs::path& folder) {
     OutlineNode node{value.key, value.place};
-    if (!is_name(node.name))
+    if (!is_resolved_ && !is_name(node.name))
         faults_.add(node.place, "the name '{}' may have only letters, digits, '_' and '-'", node.name);
     if (node.name == subgraph_inputs)
         faults_.add(node.place, "'{}' names a subgraph's inputs; rename the node", node.name);
-    if (!has_keys(value, {"type", "graph", "params", "in", "match_tolerance_s", "description"})) return node;
+    std::vector<std::string> keys{"type",        "graph",    "params",  "in",         "match_tolerance_s",
+                                  "description", "on_error", "isolate", "deadline_s", "memory_mb",
+                                  "record"};
+    if (is_resolved_) keys.insert(keys.end(), {"defaults", "sha256"});
+    if (!has_keys(value, keys)) return node;
+    node.containment = read_containment(value);
     option(value, declare("description", WRASSE_TEXT));
 
     if ((value.find("type") == nullptr) == (value.find("graph") == nullptr)) {
@@ -98,11 +118,32 @@ OutlineNode OutlineReader::read_node(const Value& value, const fs::path& folder)
             node.params.emplace(param.key, std::move(assignment));
         }
     }
+    node.is_recorded = option(value, declare("record", WRASSE_FLAG)) != hosting::Setting{false};
+    if (node.subgraph && !node.is_recorded)
+        faults_.add(node.place, "\"record\" belongs to a node inside '{}'", node.name);
+    if (is_resolved_) {
+        node.defaults.emplace();
+        for (const Value& param : members(value, "defaults")) {
+            node.defaults->emplace(param.key, Assignment{param.place, param.setting(), folder});
+        }
+    }
     if (const auto tolerance = duration(value, "match_tolerance_s", 0)) {
         node.match_tolerance = *tolerance;
         if (node.subgraph) faults_.add(node.place, "\"match_tolerance_s\" belongs to a node inside '{}'", node.name);
     }
     return node;
+}
+
+ContainmentOptions OutlineReader::read_containment(const Value& value) {
+    ContainmentOptions options{.deadline = duration(value, "deadline_s", 1e-3)};
+    if (const auto policy = option(value, declare("on_error", WRASSE_TEXT, 0, 0, on_error_names))) {
+        options.on_error = choice<OnError>(on_error_names, *policy);
+    }
+    if (const auto isolate = option(value, declare("isolate", WRASSE_FLAG))) options.isolate = std::get<bool>(*isolate);
+    if (const auto megabytes = option(value, declare("memory_mb", WRASSE_INTEGER, 1, max_megabytes))) {
+        options.memory_bytes = std::get<std::int64_t>(*megabytes) * megabyte;
+    }
+    return options;
 }
 
 Connection OutlineReader::read_connection(const Value& value) {
@@ -121,8 +162,7 @@ Connection OutlineReader::read_connection(const Value& value) {
         connection.queue = std::get<std::int64_t>(*queue);
     }
     if (const auto policy = option(value, declare("policy", WRASSE_TEXT, 0, 0, overflow_names))) {
-        const auto* name = std::ranges::find(overflow_names, std::get<std::string>(*policy));
-        connection.overflow = static_cast<Overflow>(name - overflow_names.begin());
+        connection.overflow = choice<Overflow>(overflow_names, *policy);
     }
     connection.feedback = option(value, declare("feedback", WRASSE_FLAG)) == hosting::Setting{true};
     connection.delay = duration(value, "delay_s", 1e-9);

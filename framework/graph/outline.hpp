@@ -40,6 +40,14 @@ struct Assignment {
     bool from_command_line = false;         ///< Then the value is text, to be read as the parameter's kind
 };
 
+/// As written; a subgraph's holds for each node inside that does not say otherwise.
+struct ContainmentOptions {
+    std::optional<OnError> on_error{};
+    std::optional<bool> isolate{};
+    std::optional<Time> deadline{};
+    std::optional<std::uint64_t> memory_bytes{};
+};
+
 struct Outline;
 
 struct OutlineNode {
@@ -51,7 +59,14 @@ struct OutlineNode {
     std::map<std::string, Assignment> params{};
     std::vector<Connection> inputs{};
     Time match_tolerance{};
+    ContainmentOptions containment{};
+    bool is_recorded = true;
     bool swapped = false;
+    /// In a resolved graph: the values that the node's own defaults had, which a swap does not pass on.
+    std::optional<std::map<std::string, Assignment>> defaults{};
+
+    /// In a resolved graph, `name` is a whole path.
+    std::string own_name() const { return name.substr(name.rfind('/') + 1); }
 };
 
 struct Outline {
@@ -67,10 +82,15 @@ public:
 
     /// Null, with a fault added, if the file is no graph at all.
     std::unique_ptr<Outline> read(const std::filesystem::path& file, const Place& named_at);
+    /// Likewise for what write_resolved() made.
+    std::unique_ptr<Outline> read_resolved(const std::string& text, const std::string& name);
+    /// Whether any file so far has said "record": true.
+    bool wants_recording() const { return wants_recording_; }
 
 private:
     std::unique_ptr<Outline> read_graph(const Value& graph, const std::filesystem::path& folder);
     OutlineNode read_node(const Value& value, const std::filesystem::path& folder);
+    ContainmentOptions read_containment(const Value& value);
     Connection read_connection(const Value& value);
     void read_sender(const Value& value, Connection& connection);
 
@@ -83,6 +103,8 @@ private:
     std::map<std::filesystem::path, std::optional<Value>> documents_;
     std::vector<std::filesystem::path> including_;
     std::size_t node_count_ = 0;
+    bool is_resolved_ = false;
+    bool wants_recording_ = false;
 };
 
 }  // namespace wrasse

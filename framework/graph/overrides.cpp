@@ -22,8 +22,8 @@ OutlineNode* find(Outline& outline, const std::string& name, Among among, const 
     std::vector<std::string> namesakes;
     std::vector<std::string> valid;
     for (const auto& [path, node] : nodes) {
-        if (node->name == name) namesakes.push_back(path);
-        valid.push_back(name.find('/') == std::string::npos ? node->name : path);
+        if (node->own_name() == name) namesakes.push_back(path);
+        valid.push_back(name.find('/') == std::string::npos ? node->own_name() : path);
     }
     if (namesakes.size() == 1) return nodes[namesakes.front()];
     if (namesakes.empty()) {
@@ -45,11 +45,11 @@ void assign(Outline& outline, const std::string& target, Assignment assignment, 
     }
 }
 
-void apply_set(Outline& outline, const std::string& argument, Faults& faults) {
+void apply_set(Outline& outline, const std::string& argument, const std::filesystem::path& folder, Faults& faults) {
     const Place place{"--set " + argument};
     const std::size_t equals = argument.find('=');
     if (equals == std::string::npos) return faults.add(place, "expected NODE.PARAM=VALUE");
-    assign(outline, argument.substr(0, equals), {place, argument.substr(equals + 1), ".", true}, faults);
+    assign(outline, argument.substr(0, equals), {place, argument.substr(equals + 1), folder, true}, faults);
 }
 
 void apply_swap(Outline& outline, const std::string& argument, OutlineReader& reader, Faults& faults) {
@@ -65,6 +65,11 @@ void apply_swap(Outline& outline, const std::string& argument, OutlineReader& re
     node->type_place = place;
     node->subgraph = is_file ? reader.read(replacement, place) : nullptr;
     node->swapped = true;
+}
+
+void apply_isolate(Outline& outline, const std::string& name, Faults& faults) {
+    OutlineNode* node = find(outline, name, Among::nodes_and_subgraphs, {"--isolate " + name}, faults);
+    if (node != nullptr) node->containment.isolate = true;
 }
 
 }  // namespace wrasse

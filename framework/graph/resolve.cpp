@@ -4,8 +4,11 @@
 #include "graph/order.hpp"
 #include "graph/overrides.hpp"
 #include "graph/settings.hpp"
+#include "graph/supervision.hpp"
+#include "host/declarations.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -15,6 +18,12 @@ namespace {
 using namespace hosting;
 
 constexpr Time default_feedback_delay = std::chrono::milliseconds{1};
+constexpr Time default_deadline = std::chrono::seconds{5};
+
+/// Half of the machine's, so that a leak in one node cannot starve the rest.
+std::uint64_t default_memory_bytes() {
+    return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2 / megabyte * megabyte;
+}
 
 /// What a node finds around it when it is only being checked.
 struct NoRun final : Surroundings {
@@ -31,6 +40,11 @@ std::string suggest(std::string_view unknown, std::span<const Declaration> decla
     std::vector<std::string> names;
     for (const Declaration& each : declared) names.emplace_back(each.name);
     return names.empty() ? "; it has none" : suggestion(unknown, names);
+}
+
+const Assignment* assignment_of(const OutlineNode& node, const std::string& param) {
+    if (const auto given = node.params.find(param); given != node.params.end()) return &given->second;
+    return node.defaults && !node.swapped && node.defaults->contains(param) ? &node.defaults->at(param) : nullptr;
 }
 
 /// Builds the Graph's nodes beside the flat outline's, index for index, and orders them last.
@@ -57,21 +71,46 @@ public:
         const auto groups = components(senders_);
         for (const std::vector<std::size_t>& group : groups) refuse_cycle(group);
         faults_.throw_if_any();
+        for (std::size_t index = 0; index < flat_.nodes.size(); ++index) refuse_bypass(index);
+        faults_.throw_if_any();
         reorder(groups);
     }
 
 private:
     void add_nodes() {
         std::map<std::string, int> namesakes;
-        for (const FlatNode& flat : flat_.nodes) ++namesakes[flat.outline->name];
+        for (const FlatNode& flat : flat_.nodes) ++namesakes[flat.outline->own_name()];
         for (const FlatNode& flat : flat_.nodes) {
             index_of_path_[flat.path] = graph_.nodes.size();
-            const std::string& name = namesakes[flat.outline->name] == 1 ? flat.outline->name : flat.path;
+            const std::string name = namesakes[flat.outline->own_name()] == 1 ? flat.outline->own_name() : flat.path;
             GraphNode& node = graph_.nodes.emplace_back(GraphNode{flat.path, name, find_type(*flat.outline)});
             if (node.type.declared == nullptr) continue;
             node.inputs.resize(node.declared().input_count);
             node.output_connected.resize(node.declared().output_count);
             node.match_tolerance = flat.outline->match_tolerance;
+            node.is_overridden = flat.outline->swapped ||
+                                 std::ranges::any_of(flat.outline->params,
+                                                     [](const auto& param) { return param.second.from_command_line; });
+            node.is_recorded = flat.outline->is_recorded;
+            contain(node, flat);
+        }
+    }
+
+    void contain(GraphNode& node, const FlatNode& flat) {
+        const ContainmentOptions& options = flat.containment;
+        const bool isolate = options.isolate.value_or(false);
+        node.containment = {options.on_error.value_or(isolate ? OnError::restart : OnError::stop), isolate,
+                            options.deadline.value_or(default_deadline),
+                            options.memory_bytes.value_or(default_memory_bytes())};
+        const ContainmentOptions& own = flat.outline->containment;
+        if (!isolate && (own.deadline || own.memory_bytes)) {
+            faults_.add(flat.outline->place, R"("deadline_s" and "memory_mb" of '{}' need "isolate": true)", node.path);
+        }
+        if (node.is_critical() && (isolate || node.containment.on_error != OnError::stop)) {
+            faults_.add(
+                flat.outline->place,
+                R"('{}' is the vehicle's {}, whose failure must stop the run; it takes neither "isolate" nor "on_error")",
+                node.path, role_name(node.declared()));
         }
     }
 
@@ -113,6 +152,7 @@ private:
                 const auto input = find_input(flat, node, connection.name, connection.place);
                 if (!input) continue;
                 if (edge) node.inputs[*input] = join(*edge, connection, node, node.declared().inputs[*input]);
+                if (edge && !graph_.nodes[edge->node].is_recorded) node.reads_unrecorded = true;
             }
             if (!connection.node.empty() && !connection.feedback) {
                 senders_[index].push_back(index_of_path_.at(connection.node));
@@ -132,7 +172,9 @@ private:
     std::optional<std::uint32_t> find_input(const FlatNode& flat, const GraphNode& node, const std::string& name,
                                             const Place& place) {
         const auto input = index_of(inputs(node.declared()), name);
-        if (!input) lacks(node, "input", name, flat.outline->swapped, place, suggest(name, inputs(node.declared())));
+        if (!input)
+            lacks(node, "input", name, flat.outline->swapped || flat.outline->defaults, place,
+                  suggest(name, inputs(node.declared())));
         return input;
     }
 
@@ -185,13 +227,13 @@ private:
         const auto declared = params(node.declared());
         for (const auto& [name, assignment] : outline.params) {
             if (index_of(declared, name)) continue;
-            lacks(node, "parameter", name, outline.swapped && !assignment.from_command_line, assignment.place,
-                  suggest(name, declared));
+            lacks(node, "parameter", name, (outline.swapped || outline.defaults) && !assignment.from_command_line,
+                  assignment.place, suggest(name, declared));
         }
         for (const wrasse_param& param : declared) {
-            if (const auto given = outline.params.find(param.name); given != outline.params.end()) {
-                if (auto value = resolve_setting(param, given->second, node.path, faults_))
-                    node.params.push_back(*value);
+            node.given.push_back(outline.params.contains(param.name));
+            if (const Assignment* assignment = assignment_of(outline, param.name)) {
+                if (auto value = resolve_setting(param, *assignment, node.path, faults_)) node.params.push_back(*value);
             } else if ((param.flags & WRASSE_REQUIRED) == 0) {
                 node.params.push_back(default_of(param));
             } else {
@@ -203,7 +245,9 @@ private:
         if (node.params.size() < declared.size()) return;
         try {
             NoRun surroundings;
-            node.pace = node.instantiate(surroundings)->pace();
+            const auto performer = perform_here(node.declared(), node.placement(0, 1, ""), surroundings);
+            node.configure(*performer);
+            node.pace = performer->pace();
         } catch (const std::runtime_error& objection) {
             faults_.add(outline.place, "'{}': {}", node.path, objection.what());
         }
@@ -219,6 +263,16 @@ private:
             flat_.nodes[first].outline->place,
             R"(a cycle runs through {:.300}; mark the input that closes it as {{"from": "NODE.OUTPUT", "feedback": true}})",
             fmt::format("{}", fmt::join(paths, ", ")));
+    }
+
+    void refuse_bypass(std::size_t index) {
+        const GraphNode& node = graph_.nodes[index];
+        if (node.declared().role != WRASSE_ACTUATOR) return;
+        if (const std::optional<std::string> bypass = find_bypass(graph_, index)) {
+            faults_.add(flat_.nodes[index].outline->place,
+                        "'{}' moves the vehicle, and could be commanded around a supervisor: {} without passing one",
+                        node.path, *bypass);
+        }
     }
 
     void reorder(const std::vector<std::vector<std::size_t>>& singletons) {
@@ -244,19 +298,34 @@ private:
     std::vector<std::vector<std::size_t>> senders_;  ///< Of each node, feedback aside
 };
 
+template <class Read>
+Graph resolve_outline(const Read& read, const std::filesystem::path& file, const Overrides& overrides,
+                      Catalogue& catalogue) {
+    Faults faults;
+    OutlineReader reader{faults};
+    const std::unique_ptr<Outline> outline = read(reader);
+    if (!outline) faults.throw_if_any();
+    for (const std::string& swap : overrides.swaps) apply_swap(*outline, swap, reader, faults);
+    for (const std::string& set : overrides.sets) apply_set(*outline, set, overrides.folder, faults);
+    for (const std::string& node : overrides.isolated) apply_isolate(*outline, node, faults);
+
+    Graph graph{.file = file, .wants_recording = reader.wants_recording()};
+    Resolver{graph, flatten(*outline, faults), catalogue, faults}.run();
+    graph.wants_recording |= graph.has(WRASSE_ACTUATOR);
+    return graph;
+}
+
 }  // namespace
 
 Graph resolve(const std::filesystem::path& file, const Overrides& overrides, Catalogue& catalogue) {
-    Faults faults;
-    OutlineReader reader{faults};
-    const std::unique_ptr<Outline> outline = reader.read(file, {file});
-    if (!outline) faults.throw_if_any();
-    for (const std::string& swap : overrides.swaps) apply_swap(*outline, swap, reader, faults);
-    for (const std::string& set : overrides.sets) apply_set(*outline, set, faults);
+    return resolve_outline([&](OutlineReader& reader) { return reader.read(file, {file}); }, file, overrides,
+                           catalogue);
+}
 
-    Graph graph{file};
-    Resolver{graph, flatten(*outline, faults), catalogue, faults}.run();
-    return graph;
+Graph resolve_again(const std::string& text, const std::filesystem::path& file, const Overrides& overrides,
+                    Catalogue& catalogue) {
+    return resolve_outline([&](OutlineReader& reader) { return reader.read_resolved(text, file); }, file, overrides,
+                           catalogue);
 }
 
 }  // namespace wrasse

@@ -10,13 +10,18 @@
 
 namespace wrasse {
 
-/// As they are typed after `--set` and `--swap`. Swaps apply first.
+/// As they are typed after `--set`, `--swap` and `--isolate`. Swaps apply first.
 struct Overrides {
     std::vector<std::string> sets{};
     std::vector<std::string> swaps{};
+    std::vector<std::string> isolated{};
+    std::filesystem::path folder = ".";  ///< Where they were typed
 };
 
 /// Reads a graph and checks it against its node types, starting no node. Throws WrongGraph with every fault.
 Graph resolve(const std::filesystem::path& file, const Overrides& overrides, Catalogue& catalogue);
+/// Likewise for the text of a resolved graph (see resolved.hpp), which `file` holds.
+Graph resolve_again(const std::string& text, const std::filesystem::path& file, const Overrides& overrides,
+                    Catalogue& catalogue);
 
 }  // namespace wrasse

@@ -82,8 +82,11 @@ std::vector<std::string> Catalogue::names() const {
     return names;
 }
 
+void Catalogue::pin(const NodeType& type) { offers_[type.name].pinned = type; }
+
 NodeType Catalogue::load(const std::string& type) {
     const Offer& offer = offers_.at(type);
+    if (offer.pinned) return *offer.pinned;
     if (!offer.obstacle.empty()) throw std::runtime_error{offer.obstacle};
     try {
         std::shared_ptr<const Library>& library = loaded_[offer.file];

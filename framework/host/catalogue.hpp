@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ public:
     bool offers(const std::string& type) const { return offers_.contains(type); }
     /// Throws std::runtime_error, naming the file and the cause, if a type on offer cannot be used.
     NodeType load(const std::string& type);
+    /// From now on load() gives this build of the type, whatever the places offer.
+    void pin(const NodeType& type);
     /// What is wrong that shows without loading anything, each naming its file.
     const std::vector<std::string>& problems() const { return problems_; }
 
@@ -28,6 +31,7 @@ private:
     struct Offer {
         std::filesystem::path file;  ///< Empty if no plugin has the type for this version of the interface
         std::string obstacle;        ///< Why it cannot be used, if it cannot
+        std::optional<NodeType> pinned{};
     };
 
     void index(const std::filesystem::path& file);

@@ -3,6 +3,7 @@
 #include <wrasse/abi.h>
 
 #include <filesystem>
+#include <fstream>
 #include <memory>
 #include <string>
 
@@ -24,10 +25,15 @@ public:
     const std::string& sha256() const { return sha256_; }
     /// Throws std::runtime_error if the plugin cannot describe the type, or describes it wrongly.
     const wrasse_node_type& describe(const std::string& type) const;
+    /// Moves the plugin from its file into memory, so that copying a new build over the file cannot crash the run.
+    /// Profilers then no longer name its functions. Its code must not be running, unless it has been detached before.
+    void detach() const;
 
 private:
     std::filesystem::path file_;
     std::string sha256_;
+    /// The loader knows a library by its inode, whose number must not pass to another file once this one is detached.
+    std::ifstream inode_{file_};
     std::unique_ptr<boost::dll::shared_library> handle_;
 };
 

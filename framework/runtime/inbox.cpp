@@ -14,6 +14,7 @@ constexpr std::size_t live_queue = 2;
 /// An observer would rather be complete than fresh.
 constexpr std::size_t live_observer_queue = 32;
 constexpr std::size_t min_matching_capacity = 64;
+constexpr std::size_t deepening = 256;
 /// One event's messages, and those that a feedback delay holds, pass a full queue. This many more is a runaway loop.
 constexpr std::size_t max_excess = 100'000;
 
@@ -55,13 +56,17 @@ bool Inbox::deliver(Inlet& inlet, Time due, hosting::Packet&& packet) {
         absorb(inlet, {due, std::move(packet)});
         return true;
     }
-    if (clock_ == Clock::live && inlet.queue.size() >= inlet.capacity && inlet.edge.overflow != Overflow::wait) {
+    while (inlet.edge.overflow != Overflow::wait && is_full(inlet.queue.size(), inlet.capacity, due)) {
         ++inlet.counts.overflowed;
         if (inlet.edge.overflow == Overflow::drop_newest) return true;
         inlet.queue.pop_front();
     }
     inlet.queue.push_back({due, std::move(packet)});
     return inlet.queue.size() <= inlet.capacity + max_excess;
+}
+
+bool Inbox::is_full(std::size_t size, std::size_t capacity, Time due) const {
+    return clock_ == Clock::live && size >= capacity && (due >= deep_until_ || size - capacity >= deepening);
 }
 
 void Inbox::absorb(Inlet& inlet, Delivery delivery) {
@@ -72,7 +77,7 @@ void Inbox::absorb(Inlet& inlet, Delivery delivery) {
     std::vector<hosting::Packet> set = matcher_->offer(inlet.stream, std::move(delivery.packet));
     if (matcher_->has_just_starved(inlet.stream)) warn_of_starvation(inlet);
     if (set.empty()) return;
-    if (sets_.size() == set_capacity_) {
+    while (is_full(sets_.size(), set_capacity_, delivery.due)) {
         sets_.pop_front();
         for (Inlet* each : matched_) ++each->counts.overflowed;
     }

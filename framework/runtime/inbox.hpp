@@ -66,6 +66,8 @@ public:
     /// Adds the latest values that are young enough at `now`.
     void offer_latest(Time now, std::span<hosting::Packet> messages);
 
+    /// On the live clock, lets the queues grow for what arrives before `time`, so that a pause costs no message.
+    void deepen_until(Time time) { deep_until_ = time; }
     /// Counts and frees all that is here or comes later.
     void close();
     std::vector<InputCounts> counts() const;
@@ -76,6 +78,7 @@ private:
         std::vector<hosting::Packet> packets;
     };
 
+    bool is_full(std::size_t size, std::size_t capacity, Time due) const;
     void absorb(Inlet& inlet, Delivery delivery);
     void warn_of_starvation(const Inlet& inlet) const;
     const char* name(const Inlet& inlet) const { return node_.declared().inputs[inlet.input].name; }
@@ -88,6 +91,7 @@ private:
     std::optional<Matcher> matcher_;
     std::deque<Set> sets_;
     std::size_t set_capacity_ = 0;
+    Time deep_until_ = Time::min();
     bool closed_ = false;
 };
 

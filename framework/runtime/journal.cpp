@@ -16,18 +16,23 @@ constexpr std::size_t max_kept = 1000;
 void Journal::add(Notice notice) {
     const std::scoped_lock lock{mutex_};
     const bool is_error = notice.level == Notice::Level::error;
-    if (!is_error) {
-        Speaker& speaker = speakers_[notice.node];
-        const auto now = std::chrono::steady_clock::now();
-        if (speaker.passed >= unthinned_notices && now - speaker.last < thinned_interval) {
-            ++speaker.withheld;
-            return;
-        }
-        if (speaker.withheld > 0) notice.text += fmt::format(" (and {} more not shown)", speaker.withheld);
-        speaker = {speaker.passed + 1, 0, now};
-    }
+    const bool is_event = notice.level == Notice::Level::event;
+    if (is_event && events_++ < max_kept) notices_.push_back(notice);
+    if (!is_error && !passes(notice)) return;
     if (listener_) listener_(notice);
-    if (is_error || notices_.size() < max_kept) notices_.push_back(std::move(notice));
+    if (is_error || (!is_event && others_++ < max_kept)) notices_.push_back(std::move(notice));
+}
+
+bool Journal::passes(Notice& notice) {
+    Speaker& speaker = speakers_[notice.node];
+    const auto now = std::chrono::steady_clock::now();
+    if (speaker.passed >= unthinned_notices && now - speaker.last < thinned_interval) {
+        ++speaker.withheld;
+        return false;
+    }
+    if (speaker.withheld > 0) notice.text += fmt::format(" (and {} more not shown)", speaker.withheld);
+    speaker = {speaker.passed + 1, 0, now};
+    return true;
 }
 
 std::vector<Notice> Journal::notices() const {

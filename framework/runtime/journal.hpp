@@ -9,7 +9,8 @@
 
 namespace wrasse {
 
-/// Passes notices to the user and keeps them for run.json. A talkative node is thinned out; errors always pass.
+/// Passes notices to the user and keeps them for run.json. A talkative node is thinned out; errors always pass, and
+/// events are kept even if they do not.
 class Journal {
 public:
     explicit Journal(std::function<void(const Notice&)> listener) : listener_{std::move(listener)} {}
@@ -26,10 +27,14 @@ private:
         std::chrono::steady_clock::time_point last;
     };
 
+    bool passes(Notice& notice);
+
     mutable std::mutex mutex_;
     std::function<void(const Notice&)> listener_;
     std::map<std::string, Speaker> speakers_;
     std::vector<Notice> notices_;
+    std::size_t events_ = 0;
+    std::size_t others_ = 0;
 };
 
 }  // namespace wrasse

@@ -11,9 +11,12 @@ namespace wrasse {
 
 enum class Clock { live, stepped };
 
+inline const char* name(Clock clock) { return clock == Clock::live ? "live" : "stepped"; }
+
 /// Something for the user to read.
 struct Notice {
-    enum class Level { note, warning, error };
+    /// An event is a change to a running node, or a failure that the run outlives.
+    enum class Level { note, event, warning, error };
 
     Level level;
     std::string node;  ///< Its path; empty for the run itself
@@ -22,7 +25,7 @@ struct Notice {
 };
 
 inline const char* name(Notice::Level level) {
-    return std::array{"note", "warning", "error"}.at(static_cast<std::size_t>(level));
+    return std::array{"note", "event", "warning", "error"}.at(static_cast<std::size_t>(level));
 }
 
 /// Sees each event just after its node has, on the same thread, with what the node did.
@@ -36,6 +39,9 @@ struct RunOptions {
     std::optional<Clock> clock{};                    ///< By default live if any node is, and otherwise stepped
     std::function<void(const Notice&)> on_notice{};  ///< Called from any thread, but by one at a time
     Witness witness{};
+    bool records = false;                              ///< Into dive.mcap
+    bool traces = false;                               ///< Into trace.json
+    std::filesystem::path program = "/proc/self/exe";  ///< The wrasse that isolated nodes run in
 };
 
 }  // namespace wrasse

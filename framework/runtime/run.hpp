@@ -1,20 +1,17 @@
 /// Runs a graph once, and writes its folder.
 #pragma once
 
-#include "runtime/options.hpp"
-#include "runtime/statistics.hpp"
+#include "runtime/deed.hpp"
+#include "runtime/run_folder.hpp"
 
 #include <memory>
-#include <stdexcept>
 
 namespace wrasse {
 
+struct Change;
+class Recorder;
 class Scheduler;
-
-/// A request that is refused before anything is done about it.
-struct WrongCall : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
+class Tracer;
 
 class Run {
 public:
@@ -30,16 +27,33 @@ public:
 
     /// Ends the run early, with every output flushed.
     void interrupt();
-    /// Changes an adjustable parameter between two of the node's events. Throws WrongCall if it cannot be done.
-    void adjust(const std::string& node, const std::string& param, const hosting::Setting& value);
+    /// Changes an adjustable parameter between two of the node's events, and waits for that. Throws WrongCall, with the
+    /// old value in force, if the parameter or the node refuses it.
+    void adjust(std::size_t seat, const std::string& param, const hosting::Setting& value);
+    /// Likewise at a time of the stepped clock, without waiting.
+    void schedule(std::size_t seat, const std::string& param, const hosting::Setting& value, Time at);
+    /// Starts `node` beside the one in `seat`, and then lets it take over. Throws WrongCall, with the old node still
+    /// running, if that fails. No other change to the seat may be under way.
+    void replace(std::size_t seat, GraphNode node, Succession succession);
+    /// See Scheduler::admit().
+    void admit(Audience& audience);
+    void dismiss(Audience& audience);
+
+    std::shared_ptr<const GraphNode> occupant(std::size_t seat) const;
     Progress progress() const;
+    Snapshot snapshot() const;
     const Graph& graph() const;
+    const RunOptions& options() const;
 
 private:
-    void write_records(const Snapshot& snapshot) const;
+    std::shared_ptr<Change> setting(std::size_t seat, const std::string& param, const hosting::Setting& value) const;
+    /// Returns the refusal, if any.
+    std::string carry_out(std::size_t seat, const std::shared_ptr<Change>& change);
 
     std::shared_ptr<Scheduler> scheduler_;
-    bool made_folder_ = false;
+    RunFolder folder_;
+    std::unique_ptr<Recorder> recorder_;
+    std::unique_ptr<Tracer> tracer_;
 };
 
 }  // namespace wrasse

@@ -1,6 +1,7 @@
 #include "runtime/scheduler.hpp"
 
 #include <fmt/core.h>
+#include <sched.h>
 
 #include <algorithm>
 
@@ -15,8 +16,10 @@ constexpr auto patience = 1s;
 constexpr auto long_wait = 3s;
 constexpr int max_burst = 32;
 
-bool is_control(const wrasse_node_type& type) {
-    return (type.flags & WRASSE_CONTROL) != 0 || type.role == WRASSE_SUPERVISOR || type.role == WRASSE_ACTUATOR;
+/// Puts this thread ahead of every ordinary one, where the system allows that, but not the threads that it starts.
+void raise_priority() {
+    constexpr sched_param below_interrupt_handlers{40};
+    sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &below_interrupt_handlers);
 }
 
 bool is_actuator(const Station& station) { return station.node().declared().role == WRASSE_ACTUATOR; }
@@ -26,9 +29,9 @@ bool is_actuator(const Station& station) { return station.node().declared().role
 Scheduler::Scheduler(Graph graph, RunOptions options)
     : commons_{std::move(graph), std::move(options)},
       live_{commons_.clock == Clock::live},
-      seats_(commons_.graph.nodes.size()),
-      unfinished_{seats_.size()} {
-    for (std::size_t index = 0; index < seats_.size(); ++index) stations_.emplace_back(index, commons_);
+      postings_(commons_.graph.nodes.size()),
+      unfinished_{postings_.size()} {
+    for (std::size_t index = 0; index < postings_.size(); ++index) stations_.emplace_back(index, commons_);
     Station::link(stations_);
     if (!live_) horizons_.emplace(stations_);
     assign_lanes();
@@ -38,11 +41,13 @@ void Scheduler::assign_lanes() {
     Lane* control = nullptr;
     for (Station& station : stations_) {
         const GraphNode& node = station.node();
-        Lane*& lane = seats_[station.index()].lane;
-        if (node.is_source() && (live_ || node.pace != WRASSE_COMPUTED)) {
+        Lane*& lane = postings_[station.index()].lane;
+        // A child that hangs holds its thread until the deadline.
+        if ((live_ && node.containment.isolate) || (node.is_source() && (live_ || node.pace != WRASSE_COMPUTED))) {
             lane = &lanes_.emplace_back();
-        } else if (live_ && is_control(node.declared())) {
+        } else if (live_ && node.is_control()) {
             lane = control = control != nullptr ? control : &lanes_.emplace_back();
+            lane->is_urgent = true;
         }
         (lane != nullptr ? lane->stations : pooled_).push_back(&station);
     }
@@ -131,7 +136,7 @@ Scheduler::Instant Scheduler::enforce_halt() {
         const auto warn = [&](const char* text) {
             commons_.journal.add({Notice::Level::warning, station.node().path, station.progress().reached, text});
         };
-        if (turn == Turn::start || (turn == Turn::produce && seats_[station.index()].lane != nullptr)) {
+        if (turn == Turn::start || (turn == Turn::produce && postings_[station.index()].lane != nullptr)) {
             warn("it does not answer, so the run ends without it");
             abandoned_ = true;
             starting_ = false;
@@ -160,6 +165,7 @@ void Scheduler::start_nodes() {
 }
 
 void Scheduler::serve(Lane& lane) {
+    if (lane.is_urgent) raise_priority();
     Lock lock{mutex_};
     Claims claims;
     while (!std::ranges::all_of(lane.stations, &Station::finished)) {
@@ -209,12 +215,12 @@ void Scheduler::take_next_turn(Station& station, Lock& lock, Claims& claims) {
         take_turn(station, turn, lock, claims);
         if (taken == max_burst || !is_brief_in_pool(station)) break;
     }
-    seats_[station.index()].claimed = false;
+    postings_[station.index()].claimed = false;
     settle(station, claims);
 }
 
 void Scheduler::take_turn(Station& station, Turn turn, Lock& lock, Claims& claims) {
-    Lane* lane = seats_[station.index()].lane;
+    Lane* lane = postings_[station.index()].lane;
     const Time tick = station.next_tick();
     if (!station.begin(turn, wall_)) return;
     if (live_ || !is_brief_in_pool(station)) {
@@ -258,16 +264,16 @@ void Scheduler::release_leaders(const Station& station, Claims& claims) {
 }
 
 bool Scheduler::is_brief_in_pool(const Station& station) const {
-    return station.is_brief() && seats_[station.index()].lane == nullptr;
+    return station.is_brief() && postings_[station.index()].lane == nullptr;
 }
 
 void Scheduler::consider(Station& station, Claims& claims) {
-    Seat& seat = seats_[station.index()];
-    if (seat.claimed || !open_ || !station.next(wall_)) return;
-    seat.claimed = true;
-    if (seat.lane == nullptr) return claims.push_back(&station);
-    seat.lane->ready.push_back(&station);
-    seat.lane->changed.notify_one();
+    Posting& posting = postings_[station.index()];
+    if (posting.claimed || !open_ || !station.next(wall_)) return;
+    posting.claimed = true;
+    if (posting.lane == nullptr) return claims.push_back(&station);
+    posting.lane->ready.push_back(&station);
+    posting.lane->changed.notify_one();
 }
 
 void Scheduler::hand_over(Claims& claims) {
@@ -318,12 +324,36 @@ void Scheduler::interrupt() {
     halt();
 }
 
-void Scheduler::adjust(std::size_t node, std::uint32_t param, hosting::Setting value) {
+void Scheduler::request(std::size_t node, std::shared_ptr<Change> change) {
     const Lock lock{mutex_};
-    stations_[node].request_adjustment(param, std::move(value));
+    read_clock();
+    stations_[node].request(std::move(change));
     Claims claims;
     consider(stations_[node], claims);
     hand_over(claims);
+}
+
+void Scheduler::withdraw(std::size_t node, const Change& change, const std::string& cause) {
+    const Lock lock{mutex_};
+    stations_[node].withdraw(change, cause);
+}
+
+void Scheduler::admit(Audience& audience) {
+    const Lock lock{mutex_};
+    for (const Station& station : stations_) {
+        if (const Deed newest = station.recall(); !newest.sent.empty()) audience.hear(newest);
+    }
+    commons_.audience.push_back(&audience);
+}
+
+void Scheduler::dismiss(Audience& audience) {
+    const Lock lock{mutex_};
+    std::erase(commons_.audience, &audience);
+}
+
+std::shared_ptr<const GraphNode> Scheduler::occupant(std::size_t node) const {
+    const Lock lock{mutex_};
+    return stations_[node].occupant();
 }
 
 Progress Scheduler::progress() const {
@@ -339,6 +369,7 @@ Progress Scheduler::progress() const {
 
 Snapshot Scheduler::snapshot() const {
     using Status = Snapshot::Status;
+    std::vector<Notice> notices = commons_.journal.notices();
     const Lock lock{mutex_};
     const Time wall = ended_at_.value_or(commons_.wall());
     Snapshot snapshot{.status = unfinished_ > 0 ? Status::running : Status::finished,
@@ -348,8 +379,9 @@ Snapshot Scheduler::snapshot() const {
                       .graph_time = live_ ? wall : progress().reached,
                       .wall_time = wall,
                       .reached_running = reached_running_,
+                      .is_halting = commons_.halting,
                       .abandoned = abandoned_,
-                      .notices = commons_.journal.notices()};
+                      .notices = std::move(notices)};
     for (const Station& station : stations_) snapshot.nodes.push_back(station.statistics());
     if (interrupted_) snapshot.status = Status::interrupted;
     if (std::ranges::any_of(stations_, &Station::failed)) snapshot.status = Status::failed;

@@ -24,10 +24,17 @@ public:
 
     // Any thread may call the rest, at any time.
     void interrupt();
-    void adjust(std::size_t node, std::uint32_t param, hosting::Setting value);
+    void request(std::size_t node, std::shared_ptr<Change> change);
+    void withdraw(std::size_t node, const Change& change, const std::string& cause);
+    /// `audience` first hears the newest message of each output, and then every deed until it leaves.
+    void admit(Audience& audience);
+    void dismiss(Audience& audience);
+    std::shared_ptr<const GraphNode> occupant(std::size_t node) const;
     Progress progress() const;
     Snapshot snapshot() const;
     Commons& commons() { return commons_; }
+    Seat& seat(std::size_t node) { return stations_[node].seat(); }
+    Time now(std::size_t node) const { return live_ ? commons_.wall() : stations_[node].progress().reached; }
 
 private:
     using Lock = std::unique_lock<std::mutex>;
@@ -41,10 +48,11 @@ private:
         std::deque<Station*> ready;
         std::condition_variable changed;
         std::thread thread;
+        bool is_urgent = false;
     };
 
     /// The scheduler's own notes on a station.
-    struct Seat {
+    struct Posting {
         Lane* lane = nullptr;  ///< Null in the pool
         bool claimed = false;
     };
@@ -75,7 +83,7 @@ private:
     const std::chrono::system_clock::time_point began_ = std::chrono::system_clock::now();
     std::deque<Station> stations_;
     std::optional<Horizons> horizons_;
-    std::vector<Seat> seats_;
+    std::vector<Posting> postings_;
     std::deque<Lane> lanes_;
     std::vector<Station*> pooled_;
     std::vector<Station*> unsettled_;

@@ -1,6 +1,5 @@
+/// How a station takes a turn.
 #include "runtime/station.hpp"
-
-#include "runtime/workers.hpp"
 
 #include <fmt/core.h>
 
@@ -16,152 +15,37 @@ constexpr Time max_time = std::chrono::years{10};
 constexpr std::uint64_t calls_always_timed = 256;
 constexpr std::uint32_t timing_stride = 31;
 
-Clock natural_clock(const Graph& graph) {
-    return std::ranges::count(graph.nodes, WRASSE_LIVE, &GraphNode::pace) > 0 ? Clock::live : Clock::stepped;
-}
-
 }  // namespace
-
-Commons::Commons(Graph resolved, RunOptions chosen)
-    : graph{std::move(resolved)},
-      options{std::move(chosen)},
-      clock{options.clock.value_or(natural_clock(graph))},
-      threads{options.threads > 0 ? options.threads : Workers::cores()},
-      journal{options.on_notice} {}
 
 Station::Station(std::size_t index, Commons& commons)
     : index_{index},
-      node_{commons.graph.nodes[index]},
-      commons_{commons},
+      seat_{commons.graph.nodes[index], commons},
       live_{commons.clock == Clock::live},
-      is_source_{node_.is_source()},
-      inbox_{node_, commons.clock, [this](const std::string& text) { log(WRASSE_WARNING, text); }},
-      outlets_(node_.declared().output_count),
-      packets_(node_.inputs.size()),
-      messages_(node_.inputs.size()),
-      statistics_{.params = node_.params, .outputs = std::vector<OutputCounts>(outlets_.size())},
-      instance_{node_.instantiate(*this, commons.options.seed, commons.threads, commons.options.folder)} {}
-
-void Station::link(std::deque<Station>& stations) {
-    std::vector<Station*> sources;
-    std::vector<Station*> simulators;
-    for (Station& station : stations) {
-        const std::span<const Inlet> inlets = station.inbox_.inlets();
-        const auto is_feedback = [](const Inlet& inlet) { return inlet.edge.feedback; };
-        if (station.is_source_) sources.push_back(&station);
-        if (!inlets.empty() && std::ranges::all_of(inlets, is_feedback)) simulators.push_back(&station);
-    }
-    for (Station& station : stations) {
-        for (Inlet& inlet : station.inbox_.inlets()) {
-            Station& sender = stations[inlet.edge.node];
-            sender.outlets_[inlet.edge.output].readers.push_back({&station, &inlet});
-            station.leaders_.push_back(&sender);
-            if (!inlet.edge.feedback) ++station.open_leaders_;
-        }
-        station.runs_free_ = !station.is_source_ && station.open_leaders_ == 0;
-        if (station.runs_free_) {
-            // A bare timer would otherwise outlive a simulation, and keep its readers alive.
-            const std::vector<Station*>& ends_with = sources.empty() && station.leaders_.empty() ? simulators : sources;
-            station.leaders_.insert(station.leaders_.end(), ends_with.begin(), ends_with.end());
-            station.open_leaders_ = ends_with.size();
-            if (!station.live_) station.end_ = station.commons_.options.duration;
-        }
-        for (Station* leader : station.leaders_) {
-            if (leader->followers_.empty() || leader->followers_.back() != &station)
-                leader->followers_.push_back(&station);
-        }
-    }
-}
-
-// ---- Choosing the next turn
-
-Turn Station::earliest() const {
-    if (finished_) return {};
-    const Time now = now_.load(std::memory_order_relaxed);
-    if (stop_requested_) return {Turn::stop, std::max(now, horizon)};
-    if (!adjustments_.empty()) return {Turn::adjust, now};
-    if (is_source_) return {Turn::produce, now};
-    if (idle_owed_ > 0 && !live_) return {Turn::idle, now};
-
-    // Of the events of one instant, the first to be offered here wins.
-    Turn first;
-    const auto offer = [&](Turn turn) {
-        if (!first || turn.time < first.time) first = turn;
-    };
-    if (inbox_.has_set()) offer({Turn::matched, inbox_.set_due()});
-    for (std::size_t kind = Turn::input; const Inlet& inlet : inbox_.inlets()) {
-        if (!inlet.queue.empty()) offer({static_cast<Turn::Kind>(kind), inlet.queue.front().due});
-        ++kind;
-    }
-    if (next_tick_ != forever) offer({Turn::timer, next_tick_});
-    if (end_) offer({Turn::end, *end_});
-    return first;
-}
-
-Turn Station::next(Time wall) {
-    Turn turn = earliest();
-    held_back_ = false;
-    if (live_) {
-        if (turn.kind == Turn::timer && turn.time > wall) turn = {};
-        if (!turn && idle_owed_ > 0 && !finished_) turn = {Turn::idle, wall};
-    } else if ((turn.is_input() || turn.kind == Turn::timer || turn.kind == Turn::end) && !is_settled(turn)) {
-        return {};
-    }
-    held_back_ = turn && turn.kind != Turn::end && turn.kind != Turn::stop && !has_room(turn.time);
-    return held_back_ ? Turn{} : turn;
-}
-
-/// Whether nothing can still arrive that should be handled before `turn`.
-bool Station::is_settled(Turn turn) const {
-    const std::span<const Inlet> inlets = inbox_.inlets();
-    for (std::size_t index = 0; index < leaders_.size(); ++index) {
-        const Inlet* inlet = index < inlets.size() ? &inlets[index] : nullptr;
-        if (leaders_[index]->finished_ || (inlet != nullptr && !inlet->queue.empty())) continue;
-        const Time bound = later(leaders_[index]->horizon, inlet != nullptr ? inlet->edge.delay : Time{});
-        const bool yields = inlet != nullptr && turn.is_input() && index > turn.inlet();
-        const bool loop_is_dead = inlet != nullptr && inlet->edge.feedback && bound == forever;
-        if (bound < turn.time || (bound == turn.time && !yields && !loop_is_dead)) return false;
-    }
-    return true;
-}
-
-bool Station::has_room(Time time) const {
-    for (const Outlet& outlet : outlets_) {
-        for (const auto& [station, inlet] : outlet.readers) {
-            if (station->inbox_.holds_back(*inlet, time)) return false;
-        }
-    }
-    return true;
-}
-
-Time Station::own_horizon() const { return turn_ && !finished_ ? turn_.time : earliest().time; }
-
-Time Station::arrival_horizon() const {
-    Time first = forever;
-    if (finished_) return first;
-    const std::span<const Inlet> inlets = inbox_.inlets();
-    for (std::size_t index = 0; index < leaders_.size(); ++index) {
-        first =
-            std::min(first, later(leaders_[index]->horizon, index < inlets.size() ? inlets[index].edge.delay : Time{}));
-    }
-    return first;
-}
-
-// ---- Taking it
+      is_source_{node().is_source()},
+      inbox_{node(), commons.clock, [this](const std::string& text) { notify(Notice::Level::warning, text); }},
+      outlets_(node().declared().output_count),
+      packets_(node().inputs.size()),
+      messages_(node().inputs.size()),
+      statistics_{.node = std::make_shared<GraphNode>(node()), .outputs = std::vector<OutputCounts>(outlets_.size())},
+      recovery_{node(), live_},
+      tenure_{std::make_unique<Tenure>(seat_, statistics_.node)},
+      effects_{&tenure_->effects()} {}
 
 bool Station::begin(Turn turn, Time wall) {
     if (live_ ? !is_source_ : turn.time != forever) advance(live_ ? wall : turn.time);
+    if (is_down_ && turn.kind == Turn::timer) turn.kind = Turn::restart;
     event_ = {};
     event_.time = (live_ ? wall : now_.load(std::memory_order_relaxed)).count();
     switch (turn.kind) {
         case Turn::start:
             event_.kind = WRASSE_START;
             break;
-        case Turn::adjust:
-            event_.kind = WRASSE_PARAM;
-            std::tie(event_.index, adjustment_) = std::move(adjustments_.front());
-            adjustments_.pop_front();
-            statistics_.params[event_.index] = adjustment_;
+        case Turn::change:
+        case Turn::cue:
+            begin_change();
+            break;
+        case Turn::restart:
+            event_.kind = fresh_succession;
             break;
         case Turn::produce:
             event_.kind = WRASSE_PRODUCE;
@@ -180,6 +64,7 @@ bool Station::begin(Turn turn, Time wall) {
             break;
         case Turn::end:
         case Turn::stop:
+        case Turn::retire:
             event_.kind = WRASSE_STOP;
             break;
         default:
@@ -188,9 +73,16 @@ bool Station::begin(Turn turn, Time wall) {
             event_.kind = WRASSE_MESSAGE;
             gather_messages(packets_[inlet.input].time());
     }
+    if (is_down_ && event_.kind == WRASSE_MESSAGE) {
+        ++statistics_.skipped;
+        std::ranges::fill(packets_, hosting::Packet{});
+        return false;
+    }
     turn_ = turn;
+    is_heard_ = !seat_.commons.audience.empty();
+    was_stopping_ = seat_.commons.halting.load(std::memory_order_relaxed);
     const std::uint64_t calls = statistics_.calls + statistics_.idle_slices;
-    const bool sampled = !live_ && is_brief() && calls >= calls_always_timed;
+    const bool sampled = !live_ && !is_heard_ && is_brief() && calls >= calls_always_timed;
     timing_weight_ = !sampled ? 1 : calls % timing_stride == 0 ? timing_stride : 0;
     return true;
 }
@@ -213,113 +105,162 @@ void Station::advance_timer() {
 }
 
 void Station::perform() {
-    const wrasse_value value = event_.kind == WRASSE_PARAM ? hosting::as_value(adjustment_) : wrasse_value{};
-    if (event_.kind == WRASSE_PARAM) event_.value = &value;
+    if (timing_weight_ > 0) began_ = std::chrono::steady_clock::now();
+    if (change_ || is_down_ || turn_.kind == Turn::retire) {
+        perform_rare();
+    } else {
+        status_ = tenure_->dispatch(event_, packets_, now_.load(std::memory_order_relaxed));
+    }
+    if (timing_weight_ > 0) cost_ = std::chrono::steady_clock::now() - began_;
 
-    using Stopwatch = std::chrono::steady_clock;
-    const auto began = timing_weight_ > 0 ? Stopwatch::now() : Stopwatch::time_point{};
-    status_ = instance_->dispatch(event_, packets_);
-    if (timing_weight_ > 0) cost_ = Stopwatch::now() - began;
-
-    if (commons_.options.witness) commons_.options.witness(node_, event_, instance_->effects());
-    for (hosting::Packet& packet : packets_) packet = {};
+    if (const Witness& witness = seat_.commons.options.witness) witness(node(), event_, *effects_);
+    if (!is_heard_) std::ranges::fill(packets_, hosting::Packet{});
 }
 
 Time Station::release_time() const {
     Time release{};
-    for (const auto& [output, packet] : instance_->effects().sent) {
+    for (const auto& [output, packet] : effects_->sent) {
         if (packet.time() <= max_time) release = std::max(release, packet.time());
     }
-    return std::min(release, commons_.options.duration);
+    return std::min(release, seat_.commons.options.duration);
 }
 
 void Station::conclude(Time wall) {
-    hosting::Effects& effects = instance_->effects();
     const Time due = live_ ? wall : std::max(turn_.time, horizon);
-    measure();
-    if (status_ == WRASSE_FAILED) {
-        fail(effects.failure);
-    } else {
-        started_ = true;
-        publish(due);
+    const bool has_failed = status_ == WRASSE_FAILED;
+    const bool is_last = turn_.kind == Turn::stop || turn_.kind == Turn::end;
+    if (statistics_.count(event_.kind, cost_, timing_weight_) && timing_weight_ > 0)
+        typical_cost_ = (3 * typical_cost_ + cost_) / 4;
+    if (has_failed) effects_->sent.clear();
+    admit();
+    if (change_ && !has_failed) statistics_.node = changed_;
+    if (is_heard_) announce(due);
+    deliver(due);
+    started_ |= !has_failed;
+    if (event_.kind >= fresh_succession && !has_failed) {
+        is_down_ = false;
+        is_catching_up_ = is_source_;
+        // A timer of the same period keeps its phase, so that a control loop does not notice the swap.
+        if (!effects_->timer) effects_->timer = Time{};
+        if (change_ && period_ > Time{} && effects_->timer == period_) effects_->timer.reset();
     }
-    effects.sent.clear();
+    follow_requests();
 
-    if (effects.timer) {
-        period_ = *std::exchange(effects.timer, std::nullopt);
-        next_tick_ = period_ > Time{} ? later(now_, period_) : forever;
-        if (is_source_) fail("a source cannot have a timer; a node with no inputs can");
+    if (change_) {
+        conclude_change(wall);
+    } else if (turn_.kind == Turn::retire) {
+        await_restart();
+    } else if (has_failed) {
+        started_ && !is_last ? recover(effects_->failure) : fail(effects_->failure);
+    } else if (turn_.kind == Turn::restart) {
+        ++statistics_.restarts;
+        notify(Notice::Level::event, "restarted");
     }
-    if (event_.kind == WRASSE_MESSAGE) idle_owed_ = effects.idle_slices;
-    if (event_.kind == WRASSE_IDLE && !live_) --idle_owed_;
-    if (status_ == WRASSE_RESTING || effects.idle_slices == 0) idle_owed_ = 0;
 
-    const bool nothing_can_happen = runs_free_ && inbox_.inlets().empty() && next_tick_ == forever;
-    if (status_ == WRASSE_FINISHED || nothing_can_happen) request_stop();
-    if (event_.kind == WRASSE_STOP || !started_) finish(is_source_ && !live_ ? now_.load() : due);
+    const bool nothing_can_happen = runs_free_ && inbox_.inlets().empty() && next_tick_ == forever && !must_retire_;
+    if ((status_ == WRASSE_FINISHED && turn_.kind != Turn::retire) || nothing_can_happen) request_stop();
+    if (is_last || !started_) finish(is_source_ && !live_ ? now_.load() : due);
     turn_ = {};
 }
 
-void Station::measure() {
-    if (event_.kind == WRASSE_IDLE) {
-        ++statistics_.idle_slices;
-        statistics_.idle_time += cost_ * timing_weight_;
-    } else if (event_.kind == WRASSE_MESSAGE || event_.kind == WRASSE_PRODUCE || event_.kind == WRASSE_TIMER) {
-        ++statistics_.calls;
-        if (timing_weight_ > 0) statistics_.latency.add(cost_, timing_weight_);
-    } else {
-        return;
-    }
-    if (timing_weight_ > 0) typical_cost_ = (3 * typical_cost_ + cost_) / 4;
-}
-
-void Station::publish(Time due) {
+/// Mends the times of the messages sent, and leaves out those that may not go.
+void Station::admit() {
+    const Time duration = seat_.commons.options.duration;
     const Time floor = now_.load(std::memory_order_relaxed);
     Time next_floor = floor;
-    for (auto& [output, packet] : instance_->effects().sent) {
+    const auto admits = [&](std::uint32_t output, hosting::Packet& packet) {
         Outlet& outlet = outlets_[output];
         OutputCounts& counts = statistics_.outputs[output];
-        const char* name = node_.declared().outputs[output].name;
+        const char* name = node().declared().outputs[output].name;
         if (packet.time() > max_time || packet.time() < -max_time) {
-            return fail(fmt::format("it sent the time {:g} s on '{}'; times count from the start of the run",
-                                    to_seconds(packet.time()), name));
+            fail(fmt::format("it sent the time {:g} s on '{}'; times count from the start of the run",
+                             to_seconds(packet.time()), name));
+            return false;
         }
         const Time earliest_time = is_source_ ? std::max(floor, outlet.last + Time{1}) : outlet.last;
         if (packet.time() < earliest_time) {
+            if (is_catching_up_) return false;
             if (counts.retimed++ == 0) {
-                log(WRASSE_WARNING,
-                    fmt::format("times on '{}' repeat or go back; they are moved forward and counted", name));
+                notify(Notice::Level::warning,
+                       fmt::format("times on '{}' repeat or go back; they are moved forward and counted", name));
             }
             packet = {packet.layout(), packet.data(), earliest_time};
         }
         outlet.last = packet.time();
         if (is_source_) {
-            next_floor = std::min(std::max(next_floor, outlet.last + Time{1}), commons_.options.duration);
-            if (outlet.last >= commons_.options.duration) continue;
-            if (!live_) due = outlet.last;
+            is_catching_up_ = false;
+            recovery_.note_progress();
+            next_floor = std::min(std::max(next_floor, outlet.last + Time{1}), duration);
+            if (outlet.last >= duration) return false;
         }
         ++counts.sent;
+        return true;
+    };
+    bool has_refused = false;
+    for (auto& [output, packet] : effects_->sent) {
+        if (admits(output, packet)) continue;
+        packet = {};
+        has_refused = true;
+    }
+    if (has_refused) std::erase_if(effects_->sent, [](const auto& sent) { return !sent.second; });
+    if (!is_source_) return;
+    advance(next_floor);
+    if (next_floor >= duration) request_stop();
+}
+
+void Station::announce(Time due) {
+    const bool is_succession = event_.kind >= fresh_succession && status_ != WRASSE_FAILED;
+    const Deed deed{.seat = index_,
+                    .node = change_ ? changed_ : statistics_.node,
+                    .kind = event_.kind,
+                    .param = event_.index,
+                    .status = status_,
+                    .is_lost = tenure_ && tenure_->is_lost(),
+                    .was_stopping = was_stopping_,
+                    .time = is_succession ? tenure_->started_at() : Time{event_.time},
+                    .now = now_,
+                    .due = due == forever ? now_.load() : due,
+                    .began = began_,
+                    .cost = cost_,
+                    .inputs = std::exchange(packets_, std::vector<hosting::Packet>(packets_.size())),
+                    .sent = effects_->sent};
+    for (Audience* audience : seat_.commons.audience) audience->hear(deed);
+}
+
+void Station::deliver(Time due) {
+    for (auto& [output, packet] : effects_->sent) {
+        Outlet& outlet = outlets_[output];
+        if (is_source_ && !live_) due = packet.time();
+        if (live_ || !is_brief() || outlet.newest) outlet.newest = live_ || !is_brief() ? packet : hosting::Packet{};
         for (const Reader& reader : outlet.readers) {
             const Time arrival = live_ ? due : later(due, reader.inlet->edge.delay);
             hosting::Packet share = &reader == &outlet.readers.back() ? std::exchange(packet, {}) : packet;
             if (!reader.station->inbox_.deliver(*reader.inlet, arrival, std::move(share))) {
-                return fail(fmt::format("its messages on '{}' multiply faster than '{}' can take them", name,
-                                        reader.station->node_.path));
+                fail(fmt::format("its messages on '{}' multiply faster than '{}' can take them",
+                                 node().declared().outputs[output].name, reader.station->node().path));
             }
         }
     }
-    if (!is_source_) return;
-    advance(next_floor);
-    if (next_floor >= commons_.options.duration) request_stop();
+    effects_->sent.clear();
 }
 
-// ---- Ending
+/// Those for a timer and for idle time.
+void Station::follow_requests() {
+    if (effects_->timer) {
+        period_ = *std::exchange(effects_->timer, std::nullopt);
+        next_tick_ = period_ > Time{} ? later(now_, period_) : forever;
+        if (is_source_ && period_ > Time{}) fail("a source cannot have a timer; a node with no inputs can");
+    }
+    if (event_.kind == WRASSE_MESSAGE) idle_owed_ = effects_->idle_slices;
+    if (event_.kind == WRASSE_IDLE && !live_) --idle_owed_;
+    if (status_ == WRASSE_RESTING || status_ == WRASSE_FAILED || effects_->idle_slices == 0) idle_owed_ = 0;
+}
 
 void Station::fail(const std::string& cause) {
     request_stop();
     if (cause == statistics_.failure) return;
     if (!failed()) statistics_.failure = cause;
-    commons_.journal.add({Notice::Level::error, node_.path, now(), cause});
+    notify(Notice::Level::error, cause);
 }
 
 void Station::abandon(Time wall) { finish(live_ ? wall : horizon); }
@@ -328,6 +269,7 @@ void Station::finish(Time time) {
     finished_ = true;
     next_tick_ = forever;
     inbox_.close();
+    while (!changes_.empty()) withdraw(*changes_.front(), "it has ended");
     for (Station* follower : followers_) follower->leader_finished(*this, time);
 }
 
@@ -340,32 +282,23 @@ void Station::leader_finished(const Station& leader, Time time) {
     }
 }
 
-// ---- Serving the node and the user
-
-void Station::request_adjustment(std::uint32_t param, hosting::Setting value) {
-    adjustments_.emplace_back(param, std::move(value));
-}
-
-Time Station::now() const {
-    return live_ || node_.pace == WRASSE_LIVE ? commons_.wall() : now_.load(std::memory_order_relaxed);
-}
-
-void Station::log(wrasse_log_level level, std::string_view text) {
-    commons_.journal.add(
-        {level == WRASSE_NOTE ? Notice::Level::note : Notice::Level::warning, node_.path, now(), std::string{text}});
-}
-
-void Station::metric(std::string_view name, double value) {
-    const std::scoped_lock lock{metrics_mutex_};
-    metrics_[std::string{name}] = value;
+void Station::notify(Notice::Level level, std::string text) {
+    seat_.commons.journal.add({level, node().path, live_ ? seat_.commons.wall() : now_.load(), std::move(text)});
 }
 
 NodeStatistics Station::statistics() const {
     NodeStatistics copy = statistics_;
     copy.inputs = inbox_.counts();
-    const std::scoped_lock lock{metrics_mutex_};
-    copy.metrics = metrics_;
+    copy.metrics = seat_.read_metrics();
     return copy;
+}
+
+Deed Station::recall() const {
+    Deed deed{.seat = index_, .node = statistics_.node, .kind = WRASSE_MESSAGE};
+    for (std::uint32_t output = 0; output < outlets_.size(); ++output) {
+        if (outlets_[output].newest) deed.sent.emplace_back(output, outlets_[output].newest);
+    }
+    return deed;
 }
 
 }  // namespace wrasse

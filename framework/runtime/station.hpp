@@ -1,38 +1,36 @@
 /// One node in a run: which event it handles next, and what follows from it.
 #pragma once
 
+#include "runtime/change.hpp"
 #include "runtime/inbox.hpp"
-#include "runtime/journal.hpp"
+#include "runtime/recovery.hpp"
 
 #include <atomic>
 #include <deque>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 namespace wrasse {
 
-/// What all the stations of a run share. Any thread may use it.
-struct Commons {
-    Commons(Graph resolved, RunOptions chosen);
-
-    /// The machine's monotonic clock, from the end of start-up; zero until then.
-    Time wall() const { return std::max(Time{}, Time{std::chrono::steady_clock::now() - origin.load()}); }
-
-    const Graph graph;
-    const RunOptions options;
-    const Clock clock;
-    const unsigned threads;
-    Journal journal;
-    std::function<std::string()> record;
-    std::atomic<std::chrono::steady_clock::time_point> origin = std::chrono::steady_clock::time_point::max();
-    std::atomic<bool> halting = false;
-};
-
 /// Two words, so that it travels in registers: choosing turns is most of the cost of a hop.
 struct Turn {
-    /// The turn of the inlet with index i is `input + i`.
-    enum Kind : std::size_t { none, start, adjust, produce, idle, end, stop, timer, matched, input };
+    /// The turn of the inlet with index i is `input + i`. A failed node retires before it restarts; a cue is a change
+    /// that has waited for its time.
+    enum Kind : std::size_t {
+        none,
+        start,
+        change,
+        retire,
+        restart,
+        produce,
+        idle,
+        stop,
+        end,
+        cue,
+        timer,
+        matched,
+        input
+    };
 
     Kind kind = none;
     Time time = forever;
@@ -40,11 +38,13 @@ struct Turn {
     explicit operator bool() const { return kind != none; }
     bool is_input() const { return kind >= input; }
     std::size_t inlet() const { return kind - input; }
+    /// Whether on the stepped clock it must wait until nothing earlier can arrive.
+    bool awaits_senders() const { return kind >= end && kind != matched; }
 };
 
 /// A turn has three steps: begin(), perform() and conclude(). The scheduler's lock is held for every member but
 /// perform(), which alone calls the node.
-class Station final : hosting::Surroundings {
+class Station final {
 public:
     Station(std::size_t index, Commons& commons);
     /// Wires up a whole graph's stations, given in its order.
@@ -58,12 +58,14 @@ public:
     /// When the messages just produced may leave, on the live clock.
     Time release_time() const;
     /// Discards them, for the run has stopped before their time.
-    void withhold() { instance_->effects().sent.clear(); }
+    void withhold() { effects_->sent.clear(); }
     void conclude(Time wall);
 
     /// Makes stopping the next turn, ahead of anything queued.
     void request_stop() { stop_requested_ = true; }
-    void request_adjustment(std::uint32_t param, hosting::Setting value);
+    void request(std::shared_ptr<Change> change);
+    /// Refuses the change, unless it has begun.
+    void withdraw(const Change& change, const std::string& cause);
     /// Ends the station without a word to the node, which never started or never answered.
     void abandon(Time wall);
 
@@ -75,7 +77,10 @@ public:
     Time horizon{};
 
     std::size_t index() const { return index_; }
-    const GraphNode& node() const { return node_; }
+    const GraphNode& node() const { return seat_.node; }
+    /// The node that stands there now, after any changes.
+    const std::shared_ptr<const GraphNode>& occupant() const { return statistics_.node; }
+    Seat& seat() { return seat_; }
     /// Those that send to it, and for a free-running node the sources, whose end is its end.
     const std::vector<Station*>& leaders() const { return leaders_; }
     const std::vector<Station*>& followers() const { return followers_; }
@@ -90,8 +95,10 @@ public:
     /// Whether its calls are so short that handing one to another thread would cost more than making it.
     bool is_brief() const { return typical_cost_ < std::chrono::microseconds{3}; }
     Time next_tick() const { return next_tick_; }
-    Progress progress() const { return {now_, expected_end_}; }
+    Progress progress() const { return {now_, seat_.expected_end}; }
     NodeStatistics statistics() const;
+    /// As if each output had just sent its newest message again.
+    Deed recall() const;
 
 private:
     struct Reader {
@@ -101,30 +108,37 @@ private:
     struct Outlet {
         std::vector<Reader> readers;
         Time last = Time::min();
+        hosting::Packet newest{};
     };
 
-    Time now() const override;
-    bool stopping() const override { return commons_.halting; }
-    std::string run_record() const override { return commons_.record(); }
-    void expect_end(Time time) override { expected_end_ = time; }
-    void log(wrasse_log_level level, std::string_view text) override;
-    void metric(std::string_view name, double value) override;
-
+    // turns.cpp
     Turn earliest() const;
     bool is_settled(Turn turn) const;
     bool has_room(Time time) const;
+
+    // station.cpp
     void gather_messages(Time observed);
     void advance_timer();
-    void measure();
-    void publish(Time due);
+    void admit();
+    void announce(Time due);
+    void deliver(Time due);
+    void follow_requests();
     void fail(const std::string& cause);
     void finish(Time time);
     void leader_finished(const Station& leader, Time time);
+    void notify(Notice::Level level, std::string text);
     void advance(Time time) { now_.store(time, std::memory_order_relaxed); }
 
+    // succession.cpp
+    void begin_change();
+    void perform_rare();
+    void conclude_change(Time wall);
+    void recover(const std::string& cause);
+    void await_restart();
+    void install(std::unique_ptr<Tenure>& tenure);
+
     const std::size_t index_;
-    const GraphNode& node_;
-    Commons& commons_;
+    Seat seat_;
     const bool live_;
     const bool is_source_;
     Inbox inbox_;
@@ -135,32 +149,39 @@ private:
 
     std::atomic<Time> now_{};  ///< For a source, the earliest time that its next observation may have
     Time period_{};
-    Time next_tick_ = forever;
+    Time next_tick_ = forever;  ///< While it is down, the time of its restart
     std::uint32_t idle_owed_ = 0;
-    std::deque<std::pair<std::uint32_t, hosting::Setting>> adjustments_;
+    std::deque<std::shared_ptr<Change>> changes_;
     std::size_t open_leaders_ = 0;
     Time last_leader_end_{};
     std::optional<Time> end_;
     bool started_ = false;
     bool stop_requested_ = false;
+    bool must_retire_ = false;
+    bool is_down_ = false;
+    bool is_catching_up_ = false;  ///< A new source is passing over what the old one sent
     bool finished_ = false;
     bool held_back_ = false;
 
     Turn turn_;
     wrasse_event event_{};
-    hosting::Setting adjustment_;
+    std::shared_ptr<Change> change_;
+    std::shared_ptr<const GraphNode> changed_;  ///< The node as it will be, if the change is made
     std::vector<hosting::Packet> packets_;
     std::vector<wrasse_message> messages_;
     wrasse_status status_ = WRASSE_OK;
+    bool is_heard_ = false;
+    bool was_stopping_ = false;
     std::uint32_t timing_weight_ = 0;
+    std::chrono::steady_clock::time_point began_;
     Time cost_{};
     Time typical_cost_ = std::chrono::milliseconds{1};
 
     NodeStatistics statistics_;
-    mutable std::mutex metrics_mutex_;
-    std::map<std::string, double, std::less<>> metrics_;
-    std::atomic<Time> expected_end_ = forever;
-    std::unique_ptr<hosting::Instance> instance_;
+    Recovery recovery_;
+    std::unique_ptr<Tenure> tenure_;  ///< Null while it is down
+    hosting::Effects vacancy_;        ///< The effects of a turn that leaves no node behind
+    hosting::Effects* effects_;
 };
 
 }  // namespace wrasse

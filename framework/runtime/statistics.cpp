@@ -29,4 +29,10 @@ Time Histogram::quantile(double share) const {
     return max_;
 }
 
+std::uint64_t NodeStatistics::dropped() const {
+    std::uint64_t total = 0;
+    for (const InputCounts& input : inputs) total += input.dropped();
+    return total;
+}
+
 }  // namespace wrasse

@@ -46,12 +46,30 @@ struct OutputCounts {
 };
 
 struct NodeStatistics {
-    std::vector<hosting::Setting> params;  ///< As they are now
-    std::vector<InputCounts> inputs{};     ///< One for each input declared
+    /// One call of that wrasse_event_kind. A timed one stands for `weight` calls; 0 if it was not timed. Returns
+    /// whether it is of a kind that counts.
+    bool count(std::uint32_t kind, Time cost, std::uint32_t weight) {
+        if (kind == WRASSE_IDLE) {
+            ++idle_slices;
+            idle_time += cost * weight;
+            return true;
+        }
+        if (kind != WRASSE_MESSAGE && kind != WRASSE_PRODUCE && kind != WRASSE_TIMER) return false;
+        ++calls;
+        if (weight > 0) latency.add(cost, weight);
+        return true;
+    }
+    /// By all its inputs.
+    std::uint64_t dropped() const;
+
+    std::shared_ptr<const GraphNode> node;  ///< As it is now, after any changes
+    std::vector<InputCounts> inputs{};      ///< One for each input declared
     std::vector<OutputCounts> outputs{};
     std::uint64_t calls = 0;  ///< Of produce(), process() and tick()
     std::uint64_t idle_slices = 0;
     std::uint64_t missed_ticks = 0;
+    std::uint64_t skipped = 0;  ///< Calls that failed, or that found it waiting to restart
+    std::uint64_t restarts = 0;
     Histogram latency{};  ///< Of those calls
     Time idle_time{};
     std::map<std::string, double, std::less<>> metrics{};
@@ -61,6 +79,13 @@ struct NodeStatistics {
 struct Progress {
     Time reached{};
     Time expected = forever;
+};
+
+struct RecordingState {
+    std::uint64_t messages = 0;
+    std::uint64_t dropped = 0;
+    std::uint64_t bytes = 0;
+    std::string failure{};  ///< Why it has stopped, if it has
 };
 
 /// A run at one moment.
@@ -74,9 +99,11 @@ struct Snapshot {
     Time graph_time{};
     Time wall_time{};
     bool reached_running = false;  ///< Whether start-up got to its end
-    bool abandoned = false;        ///< Whether a thread is still inside a node that ignored the request to stop
+    bool is_halting = false;
+    bool abandoned = false;  ///< Whether a thread is still inside a node that ignored the request to stop
     std::vector<NodeStatistics> nodes{};
     std::vector<Notice> notices{};
+    std::optional<RecordingState> recording{};
 };
 
 }  // namespace wrasse

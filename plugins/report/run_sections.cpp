@@ -13,7 +13,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t most_warnings = 20;
+constexpr std::size_t most_unfolded = 20;
 
 GraphNode read_node(const std::string& path, const Json& record) {
     const Json latency = record.value("latency_ms", Json::object());
@@ -47,24 +47,28 @@ std::vector<GraphNode> in_flow_order(const Json& records) {
     return nodes;
 }
 
-std::vector<std::string> warnings_in(const Json& record) {
-    std::vector<std::string> warnings;
+std::vector<std::string> notices_in(const Json& record, std::string_view level) {
+    std::vector<std::string> notices;
     for (const Json& notice : record.value("notices", Json::array())) {
-        if (notice.value("level", "") != "warning") continue;
-        warnings.push_back(fmt::format("{} {}: {}", clock_text(notice.value("time_s", 0.0)), notice.value("node", ""),
-                                       notice.value("text", "")));
+        if (notice.value("level", "") != level) continue;
+        notices.push_back(fmt::format("{} {}: {}", clock_text(notice.value("time_s", 0.0)), notice.value("node", ""),
+                                      notice.value("text", "")));
     }
-    return warnings;
+    return notices;
 }
 
 /// What a reader must know before trusting the rest of the page.
-std::string alerts(const Json& record, const std::vector<GraphNode>& nodes, std::size_t warnings) {
+std::string alerts(const Json& record, const std::vector<GraphNode>& nodes, std::size_t warnings, std::size_t events) {
     std::string text;
+    if (const std::string cause = record.value("recording", Json::object()).value("failure", ""); !cause.empty()) {
+        text += fmt::format("<b>The recording stopped:</b> {}<br>", escape(cause));
+    }
     for (const GraphNode& node : nodes) {
         if (!node.failure.empty())
             text += fmt::format("<b>{} failed:</b> {}<br>", escape(node.path), escape(node.failure));
     }
     if (record.value("status", "") == "interrupted") text += "The run was stopped by hand or by a signal. ";
+    if (events > 0) text += "Nodes were changed, or failed and went on; the end of this page lists each time. ";
     if (warnings > 0) {
         text += fmt::format("The run gave {}, listed at the end of this page.", counted(warnings, "warning"));
     }
@@ -78,11 +82,16 @@ std::string simulation_notice(const std::vector<GraphNode>& nodes, std::uint64_t
                        seed);
 }
 
-std::string warning_list(const std::vector<std::string>& warnings) {
-    if (warnings.empty()) return "";
-    std::string html = R"(<h3>Warnings</h3><ul class="warnings">)";
-    for (std::size_t i = 0; i < std::min(warnings.size(), most_warnings); ++i) html += "<li>" + escape(warnings[i]);
-    return html + (warnings.size() > most_warnings ? "<li>The rest are in run.json.</ul>" : "</ul>");
+std::string notice_list(std::string_view heading, const std::vector<std::string>& notices) {
+    if (notices.empty()) return "";
+    std::string html = fmt::format(R"(<h3>{}</h3><ul class="warnings">)", heading);
+    for (std::size_t index = 0; index < notices.size(); ++index) {
+        if (index == most_unfolded) {
+            html += fmt::format(R"(</ul><details><summary>{} more</summary><ul class="warnings">)", notices.size() - index);
+        }
+        html += "<li>" + escape(notices[index]);
+    }
+    return html + (notices.size() > most_unfolded ? "</ul></details>" : "</ul>");
 }
 
 }  // namespace
@@ -91,15 +100,16 @@ std::vector<Section> with_run_sections(std::vector<Section> sections, std::strin
     const Json record = Json::parse(run_record);
     const std::vector<GraphNode> nodes = in_flow_order(record.value("nodes", Json::object()));
     if (nodes.empty()) return sections;
-    const std::vector<std::string> warnings = warnings_in(record);
+    const std::vector<std::string> warnings = notices_in(record, "warning");
+    const std::vector<std::string> events = notices_in(record, "event");
     const auto seed = record.value("seed", std::uint64_t{0});
-    sections.push_back({Place::alerts, "", alerts(record, nodes, warnings.size()) + simulation_notice(nodes, seed)});
+    sections.push_back({Place::alerts, "", alerts(record, nodes, warnings.size(), events.size()) + simulation_notice(nodes, seed)});
     sections.push_back(
         {Place::run, "How the software ran",
          fmt::format("<p>Each box is one step, with the mean time that it took and the messages that were dropped "
                      "before it could read them. Wrasse {} began this run at {}, on the {} clock with seed {}.</p>{}{}",
                      escape(record.value("wrasse", "")), escape(record.value("began", "")),
-                     escape(record.value("clock", "")), seed, draw_graph(nodes), warning_list(warnings))});
+                     escape(record.value("clock", "")), seed, draw_graph(nodes), notice_list("Changes and recoveries", events) + notice_list("Warnings", warnings))});
     return sections;
 }
 

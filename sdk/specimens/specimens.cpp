@@ -2,7 +2,7 @@
 
 #include <wrasse/cdr.hpp>
 
-#include "fields.hpp"
+#include <wrasse/hosting/fields.hpp>
 #include "standard.hpp"
 
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 #include <wrasse/cdr.hpp>
 
-#include "fields.hpp"
+#include <wrasse/hosting/fields.hpp>
 
 #include <algorithm>
 #include <bit>

@@ -4,7 +4,7 @@
 #include <wrasse/hosting/hash.hpp>
 #include <wrasse/messages/header.hpp>
 
-#include "fields.hpp"
+#include <wrasse/hosting/fields.hpp>
 
 #include <cstring>
 #include <map>

@@ -92,20 +92,21 @@ TEST_P(Live, ControlKeepsTickingWhileEveryWorkerIsStuck) {
         "y": {"type": "probe.relay", "params": {"stall": true}, "in": {"in": "c.out"}},
         "eye": {"type": "probe.counter", "params": {"count": 1e6, "period": 0.01}},
         "pilot": {"type": "probe.controller", "params": {"period": 0.002}},
-        "a": {"type": "probe.actuator", "in": {"in": "pilot.out"}})");
+        "s": {"type": "probe.supervisor", "params": {"armed": true}, "in": {"in": "pilot.out"}},
+        "a": {"type": "probe.actuator", "in": {"in": "s.out"}})");
     EXPECT_EQ(outcome.snapshot.status, Status::interrupted);
     EXPECT_EQ(outcome.values("a").size(), 50);
 }
 
 TEST_P(Live, AnActuatorStopsWithoutActingOnItsBacklog) {
-    std::latch failed{1};
-    on_call = [&](wrasse::Run&, const std::string& node, const Call& call) {
-        if (node == "a" && call.kind == WRASSE_MESSAGE) failed.wait();
-        if (node == "c" && call.kind == WRASSE_STOP) failed.count_down();
+    on_call = [&](wrasse::Run& running, const std::string& node, const Call& call) {
+        if (node == "a" && call.kind == WRASSE_MESSAGE) running.interrupt();
     };
-    const Outcome outcome = run(R"("c": {"type": "probe.counter", "params": {"period": 0.001, "trouble": "fails"}},
-        "a": {"type": "probe.actuator", "in": {"in": {"from": "c.out", "queue": 100}}})");
-    EXPECT_LE(outcome.values("a").size(), 1);
+    const Outcome outcome = run(R"("c": {"type": "probe.counter", "params": {"times": [0, 3600]}},
+        "s": {"type": "probe.supervisor", "params": {"armed": true, "copies": 10}, "in": {"in": "c.out"}},
+        "a": {"type": "probe.actuator", "in": {"in": {"from": "s.out", "queue": 100}}})");
+    EXPECT_EQ(outcome.nodes.at("a").inputs[0].received, 10);
+    EXPECT_EQ(outcome.values("a").size(), 1);
     EXPECT_EQ(outcome.calls.at("a").back().kind, WRASSE_STOP);
 }
 

@@ -6,12 +6,13 @@
 
 #include <algorithm>
 #include <mutex>
+#include <thread>
 
 namespace wrasse::testing {
 namespace {
 
 Call describe(const GraphNode& node, const wrasse_event& event, const hosting::Effects& effects) {
-    Call call{static_cast<wrasse_event_kind>(event.kind), to_seconds(Time{event.time}), {}};
+    Call call{event.kind, to_seconds(Time{event.time}), {}};
     for (std::uint32_t input = 0; event.inputs != nullptr && input < node.inputs.size(); ++input) {
         const auto* token = static_cast<const probe::Token*>(event.inputs[input].data);
         if (token != nullptr) call.read[node.declared().inputs[input].name] = token->value;
@@ -86,7 +87,8 @@ Outcome Rig::run(std::string_view nodes, RunOptions options) {
     Outcome outcome;
     std::mutex mutex;
     std::optional<Run> run;
-    options.folder = folder / std::to_string(runs_++);
+    options.folder = outcome.folder = folder / std::to_string(runs_++);
+    options.program = build_folder() / "bin/wrasse";
     if (keeps_calls) {
         options.witness = [&](const GraphNode& node, const wrasse_event& event, const hosting::Effects& effects) {
             Call call = describe(node, event, effects);
@@ -96,7 +98,10 @@ Outcome Rig::run(std::string_view nodes, RunOptions options) {
         };
     }
     run.emplace(resolve(nodes), std::move(options));
-    outcome.snapshot = run->execute();
+    {
+        const std::jthread beside{[&] { meanwhile ? meanwhile(*run) : void(); }};
+        outcome.snapshot = run->execute();
+    }
     for (std::size_t index = 0; index < outcome.snapshot.nodes.size(); ++index) {
         outcome.nodes.emplace(run->graph().nodes[index].path, outcome.snapshot.nodes[index]);
     }

@@ -18,7 +18,7 @@ std::string graph_of(std::string_view nodes);
 
 /// One call to a node, as the Witness saw it.
 struct Call {
-    wrasse_event_kind kind;
+    std::uint32_t kind;                          ///< A wrasse_event_kind or a Succession
     double time;                                 ///< In seconds
     std::map<std::string, std::uint64_t> read;   ///< The value on each input that had a token
     std::vector<std::vector<std::byte>> sent{};  ///< Encoded
@@ -29,6 +29,7 @@ struct Call {
 
 struct Outcome {
     Snapshot snapshot;
+    std::filesystem::path folder;
     std::map<std::string, NodeStatistics> nodes;
     std::map<std::string, std::vector<Call>> calls;
 
@@ -53,6 +54,8 @@ public:
     std::vector<std::filesystem::path> plugins{probe_folder()};
     /// Sees each call on the node's own thread.
     std::function<void(Run&, const std::string& node, const Call&)> on_call;
+    /// Runs beside the graph, on a thread of its own, and must see to it that the run ends.
+    std::function<void(Run&)> meanwhile;
     /// Off for long runs.
     bool keeps_calls = true;
 

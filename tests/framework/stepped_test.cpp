@@ -219,14 +219,16 @@ TEST_P(Stepped, NamesANodeThatThrowsAndStopsEveryNodeOnce) {
 TEST_P(Stepped, CarriesOnWhenAnObserverFails) {
     const Outcome outcome = run(R"("c": {"type": "probe.counter", "params": {"count": 100}},
                                    "o": {"type": "probe.observer", "params": {"fail_at": 5}, "in": {"in": "c.out"}},
-                                   "a": {"type": "probe.actuator", "in": {"in": "c.out"}})");
+                                   "s": {"type": "probe.supervisor", "params": {"armed": true}, "in": {"in": "c.out"}},
+                                   "a": {"type": "probe.actuator", "in": {"in": "s.out"}})");
     EXPECT_EQ(outcome.snapshot.status, Status::failed);
     EXPECT_EQ(outcome.values("a").size(), 100);
 }
 
 TEST_P(Stepped, NeverStartsAnActuatorIfAnotherNodeCannotStart) {
     const Outcome outcome = run(R"("c": {"type": "probe.counter"},
-                                   "a": {"type": "probe.actuator", "in": {"in": "c.out"}},
+                                   "s": {"type": "probe.supervisor", "params": {"armed": true}, "in": {"in": "c.out"}},
+                                   "a": {"type": "probe.actuator", "in": {"in": "s.out"}},
                                    "d": {"type": "probe.counter", "params": {"trouble": "fails_to_start"}})");
     EXPECT_EQ(outcome.notices(), "d: no such camera\n");
     EXPECT_FALSE(outcome.calls.contains("a"));
@@ -237,14 +239,14 @@ TEST_P(Stepped, NeverStartsAnActuatorIfAnotherNodeCannotStart) {
 TEST_P(Stepped, AdjustsAParameterBetweenTwoEvents) {
     on_call = [](wrasse::Run& running, const std::string& node, const Call& call) {
         if (node != "x" || call.kind != WRASSE_MESSAGE || call.time != 1) return;
-        EXPECT_THROW(running.adjust("x", "copies", std::int64_t{2}), WrongCall);
-        EXPECT_THROW(running.adjust("x", "add", -1.0), WrongCall);
-        running.adjust("x", "add", 10.0);
+        EXPECT_THROW(running.schedule(1, "copies", std::int64_t{2}, {}), WrongCall);
+        EXPECT_THROW(running.schedule(1, "add", -1.0, {}), WrongCall);
+        running.schedule(1, "add", 10.0, 2500ms);
     };
     const Outcome outcome = run(R"("c": {"type": "probe.counter", "params": {"count": 4}},
                                    "x": {"type": "probe.relay", "in": {"in": "c.out"}},
                                    "y": {"type": "probe.relay", "in": {"in": "x.out"}})");
-    EXPECT_THAT(outcome.values("y"), ElementsAre(0, 1, 12, 13));
+    EXPECT_THAT(outcome.values("y"), ElementsAre(0, 1, 2, 13));
 }
 
 TEST_P(Stepped, SeedsEachNodeFromTheRunsSeedAndItsOwnPath) {

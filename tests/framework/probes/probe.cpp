@@ -1,6 +1,7 @@
 /// Nodes that can be told to behave, and misbehave, in each way that the runtime must handle.
 #include "token.hpp"
 
+#include <wrasse/cdr.hpp>
 #include <wrasse/hosting/hash.hpp>
 #include <wrasse/messages/speed.hpp>
 #include <wrasse/node.hpp>
@@ -71,6 +72,8 @@ struct Relay : Node {
     Param<std::uint32_t> copies{this, "copies", 1, "Of each token"};
     Param<std::int64_t> fail_at{this, "fail_at", -1, "The value at which it throws"};
     Param<std::int64_t> finish_at{this, "finish_at", -1, "The token, counted from 0, at which it finishes"};
+    Param<std::uint64_t> fail_every{this, "fail_every", 0, "It throws at each multiple of this, unless that is 0"};
+    Param<bool> fails_to_start{this, "fails_to_start", false, "Whether start() throws"};
     Param<bool> stall{this, "stall", false, "Whether its first call lasts until the run is stopping"};
     Param<Path> file{this, "file", "", "Written at the stop, in the run's folder"};
 
@@ -78,8 +81,21 @@ struct Relay : Node {
     std::uint64_t disorder = 0;
     std::uint64_t next = 0;
 
+    void start() override {
+        if (*fails_to_start) throw std::runtime_error{"no such model"};
+    }
+
+    void adjusted() override {
+        if (*add == 13) throw std::runtime_error{"that is unlucky"};
+    }
+
+    Bytes save() const override { return cdr::encode(Token{seen}); }
+    void restore(std::span<const std::byte> state) override { seen = cdr::decode<Token>(state).value; }
+
     void process() override {
-        if (static_cast<std::int64_t>(in->value) == *fail_at) throw std::runtime_error{"a bad token"};
+        if (static_cast<std::int64_t>(in->value) == *fail_at || (*fail_every > 0 && in->value % *fail_every == 0)) {
+            throw std::runtime_error{"a bad token"};
+        }
         if (static_cast<std::int64_t>(seen) == *finish_at) finish();
         while (*stall && !stopping()) std::this_thread::sleep_for(1ms);
         ++seen;
@@ -100,6 +116,49 @@ struct Observer : Relay {
     static constexpr Role role = Role::observer;
 };
 WRASSE_NODE(Observer, "probe.observer", "A relay that only watches");
+
+struct Supervisor : Relay {
+    static constexpr Role role = Role::supervisor;
+
+    Param<bool> armed{this, "armed", false, "Until then it passes nothing on", adjustable};
+    Param<double> arm_after{this, "arm_after_s", 0.0, "Unused", adjustable};
+    Param<double> arm_at_depth{this, "arm_at_depth", 0.0, "Unused", adjustable};
+
+    void process() override {
+        if (*armed) Relay::process();
+    }
+};
+WRASSE_NODE(Supervisor, "probe.supervisor", "A relay that guards the actuators");
+
+/// Its ports stand in another order than a relay's.
+struct Stranger : Node {
+    Latest<Speed> speed{this, "speed", 1s, "Unused", optional};
+    Input<Token> in{this, "in", "Tokens"};
+    Output<Speed> other{this, "other", "Of another type"};
+    Output<Token> out{this, "out", "Each value, and a million"};
+    Param<bool> wavers{this, "wavers", false, "Whether it adds the machine's time, which no replay can repeat"};
+    Param<Path> reads{this, "reads", "", "A file with a number to add, which it then overwrites"};
+
+    std::uint64_t added = 0;
+
+    void start() override { std::ifstream{*reads} >> added; }
+    void process() override {
+        const auto time = *wavers && in->value >= 3 ? std::chrono::steady_clock::now().time_since_epoch().count() : 0;
+        other.send({1});
+        out.send({in->value + 1'000'000 + added + time});
+    }
+    void stop() override { std::ofstream{*reads} << added + 1; }
+};
+WRASSE_NODE(Stranger, "probe.stranger", "A relay of another make");
+
+struct Driver : Node {
+    static constexpr Role role = Role::actuator;
+
+    Input<Speed> speed{this, "speed", "Commands"};
+    Output<Token> out{this, "out", "A sensor"};
+    Output<Speed> other{this, "other", "Another"};
+};
+WRASSE_NODE(Driver, "probe.driver", "Has the ports of a vehicle");
 
 struct Actuator : Relay {
     static constexpr Role role = Role::actuator;

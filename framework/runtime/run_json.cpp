@@ -1,6 +1,6 @@
-#include "runtime/record.hpp"
+#include "runtime/run_json.hpp"
 
-#include "graph/json.hpp"
+#include "graph/resolved.hpp"
 #include "host/declarations.hpp"
 
 #include <fmt/chrono.h>
@@ -15,14 +15,7 @@ constexpr int record_version = 1;
 double milliseconds(Time time) { return std::chrono::duration<double, std::milli>{time}.count(); }
 
 Json describe_input(const Graph& graph, const wrasse_input& input, const Edge& edge, const InputCounts& counts) {
-    Json json{{"from", graph.sender(edge)}};
-    if (edge.queue) json["queue"] = *edge.queue;
-    if (input.kind == WRASSE_LATEST) {
-        json["max_age_s"] = to_seconds(edge.max_age);
-    } else {
-        json["policy"] = overflow_names.at(static_cast<std::size_t>(edge.overflow));
-    }
-    if (edge.feedback) json.update({{"feedback", true}, {"delay_s", to_seconds(edge.delay)}});
+    Json json = write_edge(graph, input, edge);
     json.update({{"received", counts.received},
                  {"dropped", counts.dropped()},
                  {"overflowed", counts.overflowed},
@@ -34,10 +27,11 @@ Json describe_input(const Graph& graph, const wrasse_input& input, const Edge& e
 
 Json describe_node(const Graph& graph, const GraphNode& node, const NodeStatistics& statistics) {
     const wrasse_node_type& type = node.declared();
-    Json json{{"type", node.type.name},   {"role", role_name(type)}, {"plugin", node.type.library->file()},
-              {"params", Json::object()}, {"in", Json::object()},    {"out", Json::object()}};
-    for (std::size_t index = 0; index < type.param_count; ++index) {
-        json["params"][type.params[index].name] = to_json(statistics.params[index]);
+    const GraphNode& present = *statistics.node;
+    Json json{{"type", present.type.name}, {"role", role_name(type)}, {"plugin", present.type.library->file()},
+              {"params", Json::object()},  {"in", Json::object()},    {"out", Json::object()}};
+    for (std::size_t index = 0; index < present.params.size(); ++index) {
+        json["params"][present.declared().params[index].name] = to_json(present.params[index]);
     }
     for (std::size_t index = 0; index < type.input_count; ++index) {
         if (!node.inputs[index]) continue;
@@ -46,9 +40,12 @@ Json describe_node(const Graph& graph, const GraphNode& node, const NodeStatisti
     }
     for (std::size_t index = 0; index < type.output_count; ++index) {
         const OutputCounts& counts = statistics.outputs[index];
-        json["out"][type.outputs[index].name] = {{"sent", counts.sent}, {"retimed", counts.retimed}};
+        json["out"][type.outputs[index].name] = {
+            {"type", type.outputs[index].type->name}, {"sent", counts.sent}, {"retimed", counts.retimed}};
     }
     if (node.match_tolerance > Time{}) json["match_tolerance_s"] = to_seconds(node.match_tolerance);
+    if (node.containment.isolate) json["isolate"] = true;
+    if (node.stand_in) json["played"] = true;
     const Histogram& latency = statistics.latency;
     json.update({{"calls", statistics.calls},
                  {"latency_ms",
@@ -58,14 +55,16 @@ Json describe_node(const Graph& graph, const GraphNode& node, const NodeStatisti
                    {"max", milliseconds(latency.max())}}},
                  {"idle_slices", statistics.idle_slices},
                  {"idle_s", to_seconds(statistics.idle_time)},
-                 {"missed_ticks", statistics.missed_ticks}});
+                 {"missed_ticks", statistics.missed_ticks},
+                 {"skipped", statistics.skipped},
+                 {"restarts", statistics.restarts}});
     if (!statistics.failure.empty()) json["failure"] = statistics.failure;
     return json;
 }
 
 }  // namespace
 
-std::string run_record(const Graph& graph, const RunOptions& options, const Snapshot& snapshot) {
+Json run_json(const Graph& graph, const RunOptions& options, const Snapshot& snapshot) {
     constexpr std::array statuses{"running", "finished", "interrupted", "failed"};
 
     Json::object_t nodes;
@@ -73,8 +72,8 @@ std::string run_record(const Graph& graph, const RunOptions& options, const Snap
     for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
         const GraphNode& node = graph.nodes[index];
         nodes.emplace_back(node.path, describe_node(graph, node, snapshot.nodes[index]));
-        plugins[node.type.library->file()] = {{"version", node.declared().version},
-                                              {"sha256", node.type.library->sha256()}};
+        const NodeType& type = snapshot.nodes[index].node->type;
+        plugins[type.library->file()] = {{"version", type.declared->version}, {"sha256", type.library->sha256()}};
     }
     Json notices = Json::array();
     for (const Notice& notice : snapshot.notices) {
@@ -83,24 +82,29 @@ std::string run_record(const Graph& graph, const RunOptions& options, const Snap
                            {"node", notice.node},
                            {"text", notice.text}});
     }
-    return to_text(
-        {{"version", record_version},
-         {"wrasse", WRASSE_VERSION},
-         {"graph", graph.file},
-         {"status", statuses.at(static_cast<std::size_t>(snapshot.status))},
-         {"began", fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(snapshot.began)))},
-         {"seed", options.seed},
-         {"clock", snapshot.clock == Clock::live ? "live" : "stepped"},
-         {"threads", snapshot.threads},
-         {"for_s", options.duration == forever ? Json{} : Json(to_seconds(options.duration))},
-         {"graph_time_s", to_seconds(snapshot.graph_time)},
-         {"wall_time_s", to_seconds(snapshot.wall_time)},
-         {"nodes", std::move(nodes)},
-         {"plugins", std::move(plugins)},
-         {"notices", std::move(notices)}});
+    Json json{{"version", record_version},
+              {"wrasse", WRASSE_VERSION},
+              {"graph", graph.file},
+              {"status", statuses.at(static_cast<std::size_t>(snapshot.status))},
+              {"began", fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(snapshot.began)))},
+              {"seed", options.seed},
+              {"clock", name(snapshot.clock)},
+              {"threads", snapshot.threads},
+              {"for_s", options.duration == forever ? Json{} : Json(to_seconds(options.duration))},
+              {"graph_time_s", to_seconds(snapshot.graph_time)},
+              {"wall_time_s", to_seconds(snapshot.wall_time)},
+              {"nodes", std::move(nodes)},
+              {"plugins", std::move(plugins)},
+              {"notices", std::move(notices)}};
+    if (const auto& recording = snapshot.recording) {
+        json["recording"] = {
+            {"messages", recording->messages}, {"dropped", recording->dropped}, {"bytes", recording->bytes}};
+        if (!recording->failure.empty()) json["recording"]["failure"] = recording->failure;
+    }
+    return json;
 }
 
-std::string metrics_record(const Graph& graph, const Snapshot& snapshot) {
+Json metrics_json(const Graph& graph, const Snapshot& snapshot) {
     Json::object_t metrics;
     for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
         for (const auto& [name, value] : snapshot.nodes[index].metrics) {
@@ -110,7 +114,7 @@ std::string metrics_record(const Graph& graph, const Snapshot& snapshot) {
                                  is_count ? Json(static_cast<std::int64_t>(value)) : Json(value));
         }
     }
-    return to_text(std::move(metrics));
+    return metrics;
 }
 
 }  // namespace wrasse

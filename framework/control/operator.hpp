@@ -1,0 +1,40 @@
+/// What can be asked of a running graph.
+#pragma once
+
+#include "graph/json.hpp"
+#include "graph/resolve.hpp"
+#include "runtime/run.hpp"
+
+#include <mutex>
+
+namespace wrasse::control {
+
+/// Any thread may use it. Each change passes the checks that the graph itself passed.
+class Operator {
+public:
+    Operator(Run& run, std::vector<std::filesystem::path> plugin_places)
+        : run_{run}, plugin_places_{std::move(plugin_places)} {}
+
+    /// A request and its reply, as docs/control.md gives them. Throws what the reply's "error" should say.
+    Json answer(const Json& request);
+
+private:
+    Json status() const;
+    std::string set(const std::string& target, const std::string& value, const std::filesystem::path& folder);
+    std::string swap(const Json& request);
+    std::string arm(const Json& request);
+    std::string disarm();
+    std::vector<std::string> supervisors() const;
+
+    std::size_t seat_of(const std::string& node) const;
+    NodeType load(const GraphNode& present, const Json& request) const;
+    /// What the node in `seat` would be after `overrides`, and what they leave out.
+    GraphNode try_out(std::size_t seat, const NodeType& type, const Overrides& overrides,
+                      std::string* notes = nullptr) const;
+
+    Run& run_;
+    const std::vector<std::filesystem::path> plugin_places_;
+    std::mutex changing_;
+};
+
+}  // namespace wrasse::control

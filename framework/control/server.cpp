@@ -1,0 +1,87 @@
+#include "control/server.hpp"
+
+#include "control/watcher.hpp"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+namespace wrasse::control {
+namespace {
+
+constexpr std::size_t max_callers = 64;
+constexpr std::size_t max_request_bytes = megabyte;
+constexpr int max_request_depth = 8;
+/// A caller that reads nothing for this long is let go.
+constexpr timeval sending_patience{10, 0};
+
+Json parse_request(const std::string& text) {
+    return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+        if (depth > max_request_depth) throw WrongCall{"the request is nested too deeply"};
+        return true;
+    });
+}
+
+/// Without the places, which are those of a graph that the caller never wrote.
+std::string causes(const WrongGraph& wrong) {
+    std::string text;
+    for (const Fault& fault : wrong.faults) text += (text.empty() ? "" : "\n") + fault.cause;
+    return text;
+}
+
+}  // namespace
+
+Server::Server(Run& run, std::vector<std::filesystem::path> plugin_places)
+    : run_{run},
+      operator_{run, std::move(plugin_places)},
+      listener_{run.options().folder},
+      doorkeeper_{[this] { accept_callers(); }} {}
+
+Server::~Server() {
+    listener_.shut();
+    doorkeeper_.join();
+    // A reply that is on its way still goes out.
+    for (const Caller& caller : callers_)
+        shutdown(caller.connection.descriptor(), caller.is_watching ? SHUT_RDWR : SHUT_RD);
+    callers_.clear();
+}
+
+void Server::accept_callers() {
+    while (std::optional<Connection> connection = listener_.accept()) {
+        callers_.remove_if([](const Caller& caller) { return caller.has_left.load(); });
+        // The oldest goes rather than the newest, who may have come to stop the vehicle.
+        if (callers_.size() >= max_callers) std::next(callers_.rbegin(), max_callers - 1)->connection.shut();
+        setsockopt(connection->descriptor(), SOL_SOCKET, SO_SNDTIMEO, &sending_patience, sizeof sending_patience);
+        Caller& caller = callers_.emplace_back(std::move(*connection));
+        caller.thread = std::jthread{[this, &caller] {
+            serve(caller);
+            caller.connection.shut();
+            caller.has_left = true;
+        }};
+    }
+}
+
+void Server::serve(Caller& caller) {
+    const Connection& connection = caller.connection;
+    while (const std::optional<std::string> text = connection.receive(max_request_bytes)) {
+        Json reply;
+        try {
+            const Json request = parse_request(*text);
+            if (request.at("command") == "watch") {
+                caller.is_watching = true;
+                Watcher watcher{run_, request.at("outputs")};
+                if (connection.send(to_text({{"done", "watching"}}))) watcher.serve(connection);
+                return;
+            }
+            reply = operator_.answer(request);
+        } catch (const WrongGraph& wrong) {
+            reply = {{"error", causes(wrong)}};
+        } catch (const Json::exception& error) {
+            reply = {{"error", fmt::format("a malformed request: {:.200}", error.what())}};
+        } catch (const std::exception& error) {
+            reply = {{"error", error.what()}};
+        }
+        if (!connection.send(to_text(reply))) return;
+    }
+}
+
+}  // namespace wrasse::control

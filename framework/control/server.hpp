@@ -1,0 +1,40 @@
+#pragma once
+
+#include "control/operator.hpp"
+
+#include <wrasse/control.hpp>
+
+#include <atomic>
+#include <list>
+#include <thread>
+
+namespace wrasse::control {
+
+/// Serves a run's socket, with a thread for each caller, so that none can keep another from stopping the run.
+class Server {
+public:
+    /// Throws std::runtime_error if there can be no socket.
+    Server(Run& run, std::vector<std::filesystem::path> plugin_places);
+    ~Server();
+
+private:
+    struct Caller {
+        explicit Caller(Connection opened) : connection{std::move(opened)} {}
+
+        Connection connection;
+        std::atomic<bool> is_watching = false;
+        std::atomic<bool> has_left = false;
+        std::jthread thread{};
+    };
+
+    void accept_callers();
+    void serve(Caller& caller);
+
+    Run& run_;
+    Operator operator_;
+    Listener listener_;
+    std::list<Caller> callers_;
+    std::thread doorkeeper_;
+};
+
+}  // namespace wrasse::control

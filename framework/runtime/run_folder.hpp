@@ -1,0 +1,35 @@
+#pragma once
+
+#include "runtime/statistics.hpp"
+
+#include <filesystem>
+#include <stdexcept>
+
+namespace wrasse {
+
+inline constexpr const char* recording_file = "dive.mcap";
+inline constexpr const char* trace_file = "trace.json";
+
+/// A request that is refused before anything is done about it.
+struct WrongCall : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The folder of one run, which no other run will write in.
+class RunFolder {
+public:
+    /// Throws WrongCall if the folder has files or cannot be made.
+    explicit RunFolder(const std::filesystem::path& folder);
+
+    /// run.json and metrics.json. If the run ended during start-up and no node wrote anything, removes the folder
+    /// instead.
+    void write(const Graph& graph, const RunOptions& options, const Snapshot& snapshot) const;
+
+private:
+    bool remove_if_untouched() const;
+
+    std::filesystem::path folder_;
+    bool was_made_ = false;
+};
+
+}  // namespace wrasse
