@@ -3,7 +3,6 @@
 #include "replay/fields.hpp"
 
 #include <fmt/core.h>
-#include <wrasse/hosting/fields.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -14,11 +13,8 @@ namespace {
 /// How much later a message can have been recorded than it is replayed: a slow node's lag, or another's lead.
 constexpr Time max_lag = std::chrono::seconds{30};
 
-/// Commands and figures, not images or lists.
-bool is_comparable(const wrasse_type& type) {
-    return std::ranges::none_of(detail::fields(type),
-                                [](const wrasse_field& field) { return field.count == WRASSE_SEQUENCE; });
-}
+/// Commands and figures, not images or word lists.
+bool is_comparable(const hosting::Packet& packet) { return packet.weight() < 1024; }
 
 bool is_running(const Graph& graph, const std::string& path) {
     const auto index = graph.find(path);
@@ -37,15 +33,14 @@ Comparison::Comparison(const Recording& recording, const Graph& graph, const std
         const GraphNode& node = graph.nodes[index];
         for (std::uint32_t output = 0; !node.stand_in && output < node.declared().output_count; ++output) {
             const wrasse_output& port = node.declared().outputs[output];
-            if (is_comparable(*port.type))
-                tracks_.emplace(std::pair{index, output}, Track{port.type, {node.name + '.' + port.name}});
+            tracks_.emplace(std::pair{index, output}, Track{port.type, {node.name + '.' + port.name}});
         }
     }
 }
 
 void Comparison::hear(const Deed& deed) try {
     for (const auto& [output, packet] : deed.sent) {
-        if (const auto track = tracks_.find({deed.seat, output}); track != tracks_.end())
+        if (const auto track = tracks_.find({deed.seat, output}); track != tracks_.end() && is_comparable(packet))
             compare(track->second, packet, deed.due);
     }
 } catch (const std::runtime_error& error) {
@@ -99,7 +94,10 @@ bool Comparison::read_next() {
         const auto output = find_output(*message->channel, graph_.nodes[node].declared());
         if (output && tracks_.contains({node, *output})) channel->second = &tracks_.at({node, *output});
     }
-    if (Track* track = channel->second) track->recorded.push_back(recording_.decode(*message, *track->type));
+    if (Track* track = channel->second) {
+        hosting::Packet packet = recording_.decode(*message, *track->type);
+        if (is_comparable(packet)) track->recorded.push_back(std::move(packet));
+    }
     return true;
 }
 

@@ -27,7 +27,7 @@ public:
         std::vector<hosting::Packet> own_packets(own_.input_count);
         std::vector<wrasse_message> messages(own_.input_count);
         bool is_called_for = event.kind != WRASSE_MESSAGE;
-        for (std::size_t input = 0; event.inputs != nullptr && input < own_.input_count; ++input) {
+        for (std::size_t input = 0; !packets.empty() && input < own_.input_count; ++input) {
             const std::optional<std::uint32_t> seat_input = seat_inputs_[input];
             if (!seat_input) continue;
             own_packets[input] = packets[*seat_input];

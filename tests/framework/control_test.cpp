@@ -148,7 +148,9 @@ TEST(Swap, AThousandOfThemLeakNothing) {
     EXPECT_EQ(outcome.nodes.at("end").calls, outcome.nodes.at("c").outputs[0].sent);
     EXPECT_EQ(held.at(1)[0], held.at(0)[0]);
     EXPECT_LT(held.at(1)[1], held.at(0)[1] + 100) << "mappings";
-    EXPECT_LT(held.at(1)[2], held.at(0)[2] + 32'000) << "bytes: less than the smallest allocation for each swap";
+    // glibc never reuses the 33 bytes that listed an unloaded library's static object for exit(), if another was loaded
+    // meanwhile. The smallest allocation of ours would add 32 more.
+    EXPECT_LT(held.at(1)[2], held.at(0)[2] + 1000 * (33 + 16)) << "bytes";
     EXPECT_EQ(std::distance(fs::directory_iterator{outcome.folder}, {}), 2);
 }
 
