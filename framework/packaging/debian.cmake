@@ -31,11 +31,11 @@ function(wrasse_targets_under folder result)
     set(${result} ${targets} PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to the package of a component, at this very version.
+# Sets `result` to the package of a component, in any build of this version.
 function(wrasse_package_of component result)
     string(REGEX REPLACE "-program$" "" name "wrasse-${component}")
     string(REPLACE _ - name "${name}")
-    set(${result} "${name} (= ${PROJECT_VERSION})" PARENT_SCOPE)
+    set(${result} "${name} (>= ${PROJECT_VERSION}), ${name} (<< ${PROJECT_VERSION}+)" PARENT_SCOPE)
 endfunction()
 
 # Sets `result` to the packages that `target` needs, through what it links and through add_dependencies().
@@ -73,7 +73,7 @@ foreach(component IN LISTS components)
     wrasse_package_of(${component} itself)
     set(packages ${program_package} ${depends_of_${component}})
     list(REMOVE_DUPLICATES packages)
-    list(REMOVE_ITEM packages ${itself})
+    list(REMOVE_ITEM packages "${itself}")
     list(JOIN packages ", " CPACK_DEBIAN_${upper}_PACKAGE_DEPENDS)
     string(REGEX REPLACE " .*" "" CPACK_DEBIAN_${upper}_PACKAGE_NAME ${itself})
     if(NOT CPACK_COMPONENT_${upper}_DESCRIPTION)

@@ -75,5 +75,5 @@ aboard 'wrasse run steer-sim --for 5s --set cnn.backend=libtorch'
 aboard 'wrasse dagger --out taught --rounds 1 --dives 1 --seconds 60 --steps 2 --width 4'
 aboard 'wrasse run annotate-video --set camera.uri=/usr/share/doc/wrasse/docs/images --out film'
 aboard 'wrasse vocabulary film/*.mp4 --words 20 --out words'
-[[ ! -d $work/wrasse/sdk/template ]] || aboard 'wrasse new mine && cd mine && cmake -B build && cmake --build build && ctest --test-dir build'
+aboard 'wrasse new mine && cd mine && cmake -B build && cmake --build build && ctest --test-dir build'
 echo "All passed on $suite."
