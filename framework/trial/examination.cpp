@@ -72,7 +72,7 @@ struct Unready : std::runtime_error {
 
 }  // namespace
 
-Examination::Examination(std::filesystem::path place, std::string type, std::vector<std::string> settings,
+Examination::Examination(const std::filesystem::path& place, std::string type, std::vector<std::string> settings,
                          Confinement confinement)
     : place_{std::filesystem::absolute(place)},
       type_{std::move(type)},

@@ -16,7 +16,7 @@ class Examination {
 public:
     /// Makes the first trials. `settings` are as typed after --set; each is for the nodes that have such a parameter.
     /// Throws WrongCall if one does not fit.
-    Examination(std::filesystem::path place, std::string type, std::vector<std::string> settings,
+    Examination(const std::filesystem::path& place, std::string type, std::vector<std::string> settings,
                 Confinement confinement);
 
     const std::string& type() const { return type_; }

@@ -131,7 +131,7 @@ void Session::deliver(wrasse_event_kind kind, const std::vector<Packet>& packets
     if (finished_) return;
     std::vector<wrasse_message> messages(packets.size());
     for (std::uint32_t index = 0; index < packets.size(); ++index) {
-        if (!packets[index] || !(offers(index) || declared_.inputs[index].kind == WRASSE_LATEST)) continue;
+        if (!packets[index] || (!offers(index) && declared_.inputs[index].kind != WRASSE_LATEST)) continue;
         messages[index] = {packets[index].data(), packets[index].time().count()};
     }
     was_called_ = true;
