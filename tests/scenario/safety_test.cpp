@@ -132,7 +132,7 @@ struct Mishap {
     const char* line;
 };
 
-void PrintTo(const Mishap& mishap, std::ostream* out) { *out << mishap.name; }  // NOLINT(readability-identifier-naming)
+void PrintTo(const Mishap& mishap, std::ostream* out) { *out << mishap.name; }
 
 const std::vector<Mishap> mishaps{
     {"StaleCamera", [](Signals& s) { s.image.reset(); }, 1s, Permit::hold, "image is more than 1 s old"},

@@ -151,7 +151,7 @@ struct ros::message_traits::Definition<M> : wrasse::aqua::aquacore::Trait<M, M::
 template <wrasse::aqua::aquacore::Message M>
 struct ros::serialization::Serializer<M> {
     template <class Stream, class T>
-    static void allInOne(Stream& stream, T message) {  // NOLINT(readability-identifier-naming): the name is roscpp's
+    static void allInOne(Stream& stream, T message) {
         std::apply([&](auto&... field) { (stream.next(field), ...); }, M::fields(message));
     }
     ROS_DECLARE_ALLINONE_SERIALIZER

@@ -17,9 +17,8 @@ namespace wrasse::aqua::msg {
 template <class T>
 struct Allocator : std::allocator<T> {
     template <class U>
-    struct rebind {  // NOLINT(readability-identifier-naming)
-        using other = std::conditional_t<std::is_same_v<U, char>, std::allocator<U>,
-                                         Allocator<U>>;  // NOLINT(readability-identifier-naming)
+    struct rebind {
+        using other = std::conditional_t<std::is_same_v<U, char>, std::allocator<U>, Allocator<U>>;
     };
 };
 

@@ -24,6 +24,10 @@ STATES = {
     "2019": (STATE + "; float32[] LegCurrents", "8f3da9637657db8621e960d32a985a35"),
     "unknown": (STATE.replace("int32 LED", "int32 Lamp, LED"), None),
 }
+HEALTH = (
+    "Header header; float32[] positions, temperatures; "
+    "float32 voltage, current, avgvoltage, avgcurrent, avgpower, battery_dod; float32[] hs_temp"
+)
 MESSAGES = {
     "Command": ("float32 speed, yaw, pitch, roll, heave", "25d10593eab44377302838c0a409503e"),
     "PeriodicLegCommand": (
@@ -31,11 +35,7 @@ MESSAGES = {
         "48094d6d773e147611fe2c7c7ff18406",
     ),
     "KeepAlive": ("bool keepalive", "24fb7054ad8b54e70f691c17acc4088d"),
-    "Health": (
-        "Header header; float32[] positions, temperatures; "
-        "float32 voltage, current, avgvoltage, avgcurrent, avgpower, battery_dod; float32[] hs_temp",
-        "c0da3e4b5a27813e5a5902cdd7574858",
-    ),
+    "Health": (HEALTH, "c0da3e4b5a27813e5a5902cdd7574858"),
 }
 SERVICES = {
     "SetGait": ("string gait; ---; bool response", "32777b381fb403c1a3470fd2f46597fe"),
