@@ -8,7 +8,9 @@ from pathlib import Path
 import zstandard
 from mcap.reader import NonSeekingReader, make_reader
 from mcap.writer import CompressionType, IndexType, Writer
+from mcap_ros2.decoder import DecoderFactory
 from rosbags.rosbag2 import Reader
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 
 def by_mcap(file, open_reader=make_reader):
@@ -88,6 +90,37 @@ def rewrite(file, folder):
                 if index == 30:
                     writer.add_attachment(0, 0, "note.txt", "text/plain", b"calm sea")
             writer.finish()
+
+
+def plain(value):
+    """A decoded message of either package as nested lists."""
+    if hasattr(value, "__dataclass_fields__"):
+        names = [name for name in value.__dataclass_fields__ if name.islower() and not name.startswith("_")]
+        return [plain(getattr(value, name)) for name in names]
+    if isinstance(value, (str, int, float)):
+        return repr(value)
+    if isinstance(value, bytes) or getattr(value, "dtype", None) == "uint8":
+        return bytes(value)
+    if hasattr(value, "__len__"):
+        return [plain(each) for each in (value.tolist() if hasattr(value, "tolist") else value)]
+    return [plain(getattr(value, name)) for name in value.__slots__]
+
+
+def deserialise(file, pixels):
+    """Prints each topic's type, and saves the camera's pixels. Both packages must decode every message alike."""
+    store = get_typestore(Stores.ROS2_HUMBLE)
+    with Reader(file) as reader, file.open("rb") as stream, pixels.open("wb") as saved:
+        for connection in reader.connections:
+            # This refuses a standard type whose fields are not those of ROS 2.
+            store.register(get_types_from_msg(connection.msgdef.data, connection.msgtype))
+            print(connection.topic, connection.msgtype)
+        theirs = make_reader(stream, True, [DecoderFactory()]).iter_decoded_messages()
+        for (connection, _, data), other in zip(reader.messages(), theirs, strict=True):
+            message = store.deserialize_cdr(data, connection.msgtype)
+            assert store.serialize_cdr(message, connection.msgtype) == data, connection.topic
+            assert plain(message) == plain(other.decoded_message), connection.topic
+            if connection.topic == "/camera/image":
+                saved.write(message.data)
 
 
 if __name__ == "__main__":

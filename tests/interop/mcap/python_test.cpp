@@ -1,5 +1,10 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
+#include <wrasse/harness.hpp>
+#include <wrasse/messages/image.hpp>
+
+#include <csignal>
+#include <thread>
 
 #include "mcap/logs.hpp"
 #include "support/program.hpp"
@@ -21,6 +26,7 @@ namespace wrasse::mcap {
 namespace {
 
 namespace fs = std::filesystem;
+using ::testing::HasSubstr;
 
 class PythonMcap : public ::testing::Test {
 protected:
@@ -30,6 +36,21 @@ protected:
         const testing::Exit exit = testing::Program(words).wait();
         EXPECT_EQ(exit.status, 0) << exit.err;
         return exit.out;
+    }
+
+    /// Of a run of survey-sim. Gives the number of the camera's frames.
+    std::size_t judge_recording(const fs::path& run) const {
+        const std::string topics = judge({"deserialise", run / "dive.mcap", folder / "pixels"});
+        EXPECT_THAT(topics, HasSubstr("/below/image sensor_msgs/msg/Image\n"));
+        EXPECT_THAT(topics, HasSubstr("/sim/vehicle/imu sensor_msgs/msg/Imu\n"));
+        EXPECT_THAT(topics, HasSubstr("/explore/topics/topics wrasse_msgs/msg/"));
+
+        Harness source{"video.source"};
+        const auto images = source.set("uri", run.string()).produce().sent<Image>("image");
+        std::string pixels;
+        for (const Image& image : images) pixels.append(image.data.begin(), image.data.end());
+        EXPECT_TRUE(pixels == testing::read_file(folder / "pixels"));
+        return images.size();
     }
 
     testing::TemporaryFolder folder;
@@ -110,6 +131,24 @@ TEST_F(PythonMcap, WritesFilesOfEveryLayoutThatWeRead) {
             ASSERT_TRUE(cut < bytes.size() * 3 / 4 || found.size() > 50) << cut;
         }
     }
+}
+
+TEST_F(PythonMcap, DecodesEveryMessageOfARunAndSeesTheFramesThatAGraphDoes) {
+    const auto run = testing::run_wrasse({"run", "survey-sim", "--for", "5s", "--record", "--out", folder / "run"});
+    ASSERT_EQ(run.status, 0) << run.err;
+    EXPECT_GE(judge_recording(folder / "run"), 50);
+}
+
+TEST_F(PythonMcap, DecodesEveryMessageOfARunThatWasKilled) {
+    testing::Program run(testing::wrasse_command({"run", "survey-sim", "--record", "--out", folder / "run"}));
+    const auto has_frames = [&] {
+        const auto is_camera = [](const Channel& channel) { return channel.topic == "/camera/image"; };
+        return fs::exists(folder / "run/dive.mcap") && Reader(folder / "run/dive.mcap", is_camera).skip(20) == 20;
+    };
+    for (int waits = 0; waits < 2400 && !has_frames(); ++waits) std::this_thread::sleep_for(50ms);
+    kill(run.pid(), SIGKILL);
+    ASSERT_EQ(run.wait().status, 128 + SIGKILL);
+    EXPECT_GE(judge_recording(folder / "run"), 20);
 }
 
 }  // namespace
