@@ -55,6 +55,8 @@ void Scribe::put(std::uint16_t channel, const wrasse_type& type, const void* mes
     if (encoded_.size() < size) encoded_.resize(size);
     cdr::encode_into(type, message, encoded_);
     make_sure_of_room(size);
+    // Threads hand in their deeds a little out of order, which rosbags refuses in a file that was never closed.
+    if (commons_.clock == Clock::live) due = latest_logged_ = std::max(due, latest_logged_);
     writer_.write(channel, (epoch_ + due).count(), (epoch_ + time).count(), std::span{encoded_}.first(size));
 }
 

@@ -56,6 +56,7 @@ private:
     std::vector<std::uint64_t> released_;
     std::uint64_t messages_ = 0;
     Time last_due_{};
+    Time latest_logged_{};
     std::uintmax_t room_ = 0;
     bool has_gap_ = false;
 };
