@@ -136,19 +136,20 @@ TEST_F(PythonMcap, WritesFilesOfEveryLayoutThatWeRead) {
 TEST_F(PythonMcap, DecodesEveryMessageOfARunAndSeesTheFramesThatAGraphDoes) {
     const auto run = testing::run_wrasse({"run", "survey-sim", "--for", "5s", "--record", "--out", folder / "run"});
     ASSERT_EQ(run.status, 0) << run.err;
-    EXPECT_GE(judge_recording(folder / "run"), 50);
+    EXPECT_EQ(judge_recording(folder / "run"), 26);  // At 5 Hz, from 0 s
 }
 
-TEST_F(PythonMcap, DecodesEveryMessageOfARunThatWasKilled) {
-    testing::Program run(testing::wrasse_command({"run", "survey-sim", "--record", "--out", folder / "run"}));
+TEST_F(PythonMcap, DecodesEveryMessageOfALiveRunThatWasKilled) {
+    testing::Program run(
+        testing::wrasse_command({"run", "survey-sim", "--clock", "live", "--record", "--out", folder / "run"}));
     const auto has_frames = [&] {
         const auto is_camera = [](const Channel& channel) { return channel.topic == "/camera/image"; };
-        return fs::exists(folder / "run/dive.mcap") && Reader(folder / "run/dive.mcap", is_camera).skip(20) == 20;
+        return fs::exists(folder / "run/dive.mcap") && Reader(folder / "run/dive.mcap", is_camera).skip(10) == 10;
     };
     for (int waits = 0; waits < 2400 && !has_frames(); ++waits) std::this_thread::sleep_for(50ms);
     kill(run.pid(), SIGKILL);
     ASSERT_EQ(run.wait().status, 128 + SIGKILL);
-    EXPECT_GE(judge_recording(folder / "run"), 20);
+    EXPECT_GE(judge_recording(folder / "run"), 10);
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ public:
     std::uint16_t add(const Channel& channel);
     /// Flushes, so that the record keeps its place among the messages.
     void add_metadata(std::string_view name, const Metadata& metadata);
-    /// `log_time` should never fall from one call to the next: rosbags refuses that in a file which was not closed.
+    /// Where `log_time` falls from one topic to another, rosbags reads a file that was not closed only topic by topic.
     void write(std::uint16_t channel, std::uint64_t log_time, std::uint64_t publish_time,
                std::span<const std::byte> data);
     /// Hands all that was written to the system, so that it survives the process. Also happens by itself as chunks
