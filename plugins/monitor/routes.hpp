@@ -1,0 +1,13 @@
+#pragma once
+
+#include "common/page_server.hpp"
+#include "follower.hpp"
+
+namespace wrasse::monitor {
+
+std::vector<common::PageFile> page_files();
+
+/// What the page's scripts call.
+void add_routes(common::PageServer& server, const Follower& follower);
+
+}  // namespace wrasse::monitor
