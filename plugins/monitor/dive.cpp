@@ -72,6 +72,7 @@ bool Dive::close() {
     if (!record.is_object() || record["began"] != status_["began"] || record["status"] == "running") return false;
     trim(record);
     status_.merge_patch(record);
+    has_record_ = true;
     return true;
 }
 
@@ -115,6 +116,7 @@ Json Dive::state(std::size_t span, std::uint64_t since) {
     return {{"id", id_},
             {"folder", folder_.string()},
             {"open", is_open_},
+            {"recorded_its_end", has_record_},
             {"silent_s", std::chrono::duration<double>{Clock::now() - answered_}.count()},
             {"status", status_},
             {"cameras", std::move(cameras)},

@@ -52,6 +52,7 @@ private:
     Json status_;
     Clock::time_point answered_;
     bool is_open_ = true;
+    bool has_record_ = false;  ///< Of its end
     Wiring wiring_;
     History history_;
     std::map<std::string, Camera> cameras_;

@@ -147,6 +147,7 @@ void expect_parameters_to_change(testing::Browser& browser) {
 
     set_parameter(browser, "blind", "true");
     EXPECT_TRUE(browser.comes_to_say("cameras", " s old"));
+    EXPECT_TRUE(browser.comes_to_say("phase", "Running")) << "an observer's failure stops nothing";
     EXPECT_TRUE(browser.comes_to_say("plot-surprise", " s old"));
     EXPECT_EQ(browser.evaluate("document.getElementById('plot-depth').textContent.includes('old')"), false);
 }
@@ -186,7 +187,7 @@ TEST_F(MonitorPage, InABrowserItFollowsOneRunAfterAnother) {
         EXPECT_TRUE(browser.comes_to_say("phase", "No link"));
         kill(monitor.pid(), SIGCONT);
     }
-    ASSERT_TRUE(browser.comes_to_say("phase", "Died"));
+    ASSERT_TRUE(browser.comes_to_say("phase", "Died")) << browser.evaluate("alerts.textContent");
     EXPECT_EQ(browser.evaluate("document.getElementById('stop').disabled && parameters.disabled"), true);
 
     Program next = dive();
