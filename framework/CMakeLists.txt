@@ -94,3 +94,4 @@ install(FILES cli/wrasse.bash DESTINATION share/bash-completion/completions RENA
 install(FILES cli/wrasse.zsh DESTINATION share/zsh/site-functions RENAME _wrasse COMPONENT program)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION share/doc/wrasse COMPONENT program)
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION share/doc/wrasse COMPONENT program)
+install(FILES packaging/wrasse@.service DESTINATION lib/systemd/system COMPONENT program)

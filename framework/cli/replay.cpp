@@ -60,6 +60,10 @@ Exit replay_changed(const replay::Recording& recording, replay::Staging& staging
         if (!output.worst_field.empty()) how += fmt::format("; {} by up to {:.3g}", output.worst_field, output.worst);
         fmt::print("  {}: {}\n", output.name, output.different == 0 ? "as recorded" : how);
     }
+    if (recording.clock == Clock::live) {
+        fmt::print(
+            "The run was live, so timers fall a little differently now, which by itself changes what they command.\n");
+    }
     fmt::print("Side by side: {}\n", (terminal.folder() / "comparison.csv").string());
     return terminal.close(snapshot, snapshot.status == Snapshot::Status::failed ? failed : done);
 }

@@ -67,7 +67,8 @@ void Comparison::compare(Track& track, const hosting::Packet& packet, Time due) 
     const std::vector<Number> now = numbers_of(*track.type, packet.data());
     const std::vector<Number> then =
         has_counterpart ? numbers_of(*track.type, recorded.front().data()) : std::vector<Number>{};
-    bool differs = false;
+    if (now.empty()) return;
+    bool differs = recorded.empty();
     for (std::size_t index = 0; index < now.size(); ++index) {
         csv_ << fmt::format("{:.6f},{},{},{},{}\n", to_seconds(packet.time()), output.name, now[index].name,
                             has_counterpart ? fmt::format("{}", then[index].value) : "", now[index].value);
@@ -81,7 +82,7 @@ void Comparison::compare(Track& track, const hosting::Packet& packet, Time due) 
         }
     }
     ++output.messages;
-    if ((differs || !has_counterpart) && output.different++ == 0) output.first_difference = packet.time();
+    if (differs && output.different++ == 0) output.first_difference = packet.time();
 }
 
 bool Comparison::read_next() {

@@ -282,11 +282,13 @@ TEST(Graph, ShowsEachNodeAfterItsSendersWithLatencyAndDrops) {
 
 TEST_F(Report, OpensWithWhatWentWrong) {
     node.set_run_record(R"({"status": "failed", "nodes": {"camera": {"failure": "cannot read <dive>"}}, "notices": [
-        {"time_s": 65, "level": "warning", "node": "camera", "text": "skipped <7>"}, {"level": "note"}]})");
+        {"time_s": 65, "level": "warning", "node": "camera", "text": "skipped <7>"}, {"level": "note"},
+        {"time_s": 70, "level": "event", "node": "cnn", "text": "restarted"}]})");
     feed(observe(0, two, {0}));
     node.stop();
-    EXPECT_THAT(file("report.html"), ::testing::ContainsRegex("camera failed:</b> cannot read &#60;dive.*1 warning,.*"
-                                                              "looked at.*1:05 camera: skipped &#60;7"));
+    EXPECT_THAT(file("report.html"),
+                ::testing::ContainsRegex("camera failed:</b> cannot read &#60;dive.*1 warning,.*"
+                                         "looked at.*1:10 cnn: restarted.*1:05 camera: skipped &#60;7"));
 }
 
 TEST_F(Report, OfOneViewAmongSeveralKeepsToItsOwnFolder) {

@@ -1,0 +1,1 @@
+wrasse_add_bench(record SOURCES record.cpp)
