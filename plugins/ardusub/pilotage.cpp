@@ -159,17 +159,17 @@ void Pilotage::let_go() {
     helm_.reset();
 }
 
-/// Even when the pilot has taken over: ArduSub keeps the last sticks that it had, in any mode.
+/// Even when the pilot has taken over: ArduSub keeps the last sticks and targets that it had.
 void Pilotage::say_farewell(Time now) {
     const Telemetry::State& state = telemetry_.state();
     --farewells_;
     send_sticks(0, 0);
-    if (phase_ == Phase::yielded) return;
     if (state.mode == Mode::alt_hold && now - state.depth.time <= state_timeout)
         send_depth(state.depth.value.depth, now);
     if (settings_.attitude_targets) send_attitude(attitude_of(0, 0, heading_of(state.attitude.value.orientation)), now);
     if (phase_ == Phase::idle && must_disarm_) {
-        telemetry_.command(station_, MAV_CMD_COMPONENT_ARM_DISARM, 0);
+        // In any other mode, the pilot has just taken it.
+        if (state.mode == Mode::alt_hold) telemetry_.command(station_, MAV_CMD_COMPONENT_ARM_DISARM, 0);
         must_disarm_ = farewells_ > 0;
     }
 }

@@ -219,6 +219,15 @@ class Authority(Case):
         self.assertEqual(list(dict.fromkeys(self.vehicle.commands())), [(176, 1, 2), (400, 1, 0), (400, 0, 0)])
         self.assertEqual(self.vehicle.failsafes, [])
 
+    def test_it_gives_up_on_a_vehicle_that_will_not_arm(self):
+        self.connect({"armed": False, "will_arm": False}, arm=True)
+        self.driver.order()
+        self.driver.warned("the vehicle would not arm")
+        self.settle()
+        count = len(self.vehicle.commands())
+        self.settle()
+        self.assertEqual((len(self.vehicle.commands()), set(self.vehicle.accepted)), (count, {NEUTRAL}))
+
     def test_it_yields_to_a_mode_a_stick_or_disarming_and_does_not_come_back(self):
         for name, value in ("mode", MANUAL), ("pilot_sticks", (0, 0, 800, 0)), ("armed", False):
             self.connect(arm=True, set_mode=True)
