@@ -273,10 +273,12 @@ class WaysOut(Case):
         self.connect({"station_beats": True})
         self.set_off(depth=9)
 
-    def test_a_stop(self):
+    def test_a_stop_after_which_the_vehicle_keeps_its_present_depth(self):
+        self.vehicle.is_snagged = True
+        until(lambda: (self.vehicle.depth_target or 0) > self.vehicle.depth + 0.2)
         self.driver.order(STOP)
         self.assert_let_go()
-        self.assertLess(self.vehicle.depth_target, 9)
+        self.assertAlmostEqual(self.vehicle.depth_target, self.vehicle.depth, 2)
 
     def test_any_input_that_dies(self):
         for port in "permit", "target", "speed":

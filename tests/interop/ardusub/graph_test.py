@@ -8,9 +8,11 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 from driver_test import Case
+from mcap.reader import make_reader
 from peer import NEUTRAL, Udp, Vehicle, free_port, mavlink, until
 
 GRAPHS = Path(os.environ["GRAPHS"])
@@ -21,9 +23,9 @@ def wrasse(*words):
 
 
 class Run:
-    def __init__(self, graph, folder, settings):
+    def __init__(self, graph, folder, settings, seed=0):
         self.folder, self.log = folder / graph, folder / f"{graph}.log"
-        words = [os.environ["WRASSE"], "run", graph, "--out", self.folder]
+        words = [os.environ["WRASSE"], "run", graph, "--out", self.folder, f"--seed={seed}"]
         words += [f"--set={name}={value}" for name, value in settings.items()]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(words, stdout=log, stderr=log)
@@ -154,6 +156,7 @@ class Graphs(GraphCase):
     def test_recording_keeps_full_hd_video_and_commands_nothing(self):
         self.film("1920x1080")
         self.vehicle = self.keep(Vehicle(Udp(self.port)))
+        began = time.time_ns()
         run = self.start("record-ardusub")
         video = run.folder / "video.mp4"
         run.until(lambda: video.exists() and video.stat().st_size > 2000, "a second of video")
@@ -162,6 +165,11 @@ class Graphs(GraphCase):
         self.assert_never_commanded(self.vehicle)
         self.assertEqual({beat.get_srcSystem() for beat in self.vehicle.got("HEARTBEAT")}, {254})
         self.assertGreater(metrics["camera.frames"], 1)
+        with (run.folder / "dive.mcap").open("rb") as file:
+            logged = [(channel.topic, message.log_time) for _, channel, message in make_reader(file).iter_messages()]
+        for topic in "/shrink/image", "/telemetry/imu", "/telemetry/depth":
+            stamps = [stamp for name, stamp in logged if name == topic]
+            self.assertTrue(stamps and began < min(stamps) and max(stamps) < time.time_ns(), topic)
         words = f"ffmpeg -v error -i {video} -frames:v 1 -f rawvideo -pix_fmt rgb24 -"
         pixels = subprocess.run(words.split(), capture_output=True, check=True).stdout
         self.assertEqual(len(pixels), 1920 * 1080 * 3)
@@ -169,13 +177,14 @@ class Graphs(GraphCase):
 
 
 class Rehearsal(GraphCase):
-    def rehearse(self, settings):
+    def rehearse(self, seed, settings):
         self.tap = self.keep(Tap(self.port))
         ports = {"rov.link": f"udpout:127.0.0.1:{self.tap.vehicle.port}", "video.port": self.video_port}
-        return self.keep(Run("rehearse-ardusub", self.folder, ports | {"camera.rate_hz": 15} | settings))
+        cheap = {"camera.rate_hz": 15, "camera.width": 96}
+        return self.keep(Run("rehearse-ardusub", self.folder, ports | cheap | settings, seed))
 
     def test_exploration_runs_its_course_and_a_leak_brings_it_up(self):
-        sea = self.rehearse({"camera.mount": "oblique", "rov.depth": 1.5, "rov.surge_m_s": 0})
+        sea = self.rehearse(0, {"camera.mount": "oblique", "rov.depth": 1.5, "rov.surge_m_s": 0})
         run = self.start("explore-ardusub", {"mission.legs": "heading 45 deg, depth 2 m, for 3 m"})
         run.control("arm")
         run.says("the mission is done")
@@ -193,15 +202,15 @@ class Rehearsal(GraphCase):
         self.assertEqual(truth["score.contacts"], 0)
 
     def test_a_network_steers_down_to_the_reef_until_the_pilot_takes_over(self):
-        sea = self.rehearse({})
+        sea = self.rehearse(5, {})  # This reef calls for a turn within a few metres.
         run = self.start("steer-ardusub", {"cnn.model": GRAPHS / "models/reef-sim.safetensors"})
         run.control("arm")
         run.until(lambda: sum(stick.x > 400 for stick in self.tap.got("MANUAL_CONTROL")) > 240, "12 s under way")
+        run.until(lambda: any(abs(q.q4) > 0.05 for q in self.tap.got("ATTITUDE_QUATERNION")), "a turn")
         sea.control("set", "rov.mode=manual")
         run.says("the pilot has the vehicle (the vehicle has left ALT_HOLD); the vehicle stops")
         run.end()
         truth = sea.end()
-        self.assertTrue(any(stick.r for stick in self.tap.got("MANUAL_CONTROL")))
         self.assertGreater(truth["score.distance_m"], 4)
         self.assertGreater(truth["rov.depth_m"], 3.4)
         self.assertEqual(truth["score.contacts"], 0)

@@ -88,7 +88,7 @@ class Vehicle:
         self.battery, self.millivolts, self.healthy = 80, 15600, GAUGE | 1
         self.values = {"PilotGain": 0.5, "InputHold": 0, "RollPitch": 0}
         self.sticks, self.pilot_sticks, self.depth_target, self.attitude_target = NEUTRAL, None, None, None
-        self.station_beats, self.speaks = False, True
+        self.station_beats, self.speaks, self.is_snagged = False, True, False
         self.failsafes, self.heard, self.accepted, self.extras = [], [], [], []
         self.last_sticks = self.last_station = None
         self.reboot()
@@ -184,7 +184,7 @@ class Vehicle:
             pulse = 0.4 * self.values["PilotGain"] * self.sticks[3]
             rate = math.copysign(max(abs(pulse) - 40, 0) / 360, pulse) * math.radians(45 * 4.5)
             self.yaw, self.rates = self.yaw + rate * dt, (0, 0, rate)
-        if self.armed and self.depth_target is not None and self.attitude_target is None:
+        if self.armed and self.depth_target is not None and self.attitude_target is None and not self.is_snagged:
             self.depth = self.depth_target
 
     def report(self, kind, milliseconds):
