@@ -268,6 +268,19 @@ TEST(AquaDriver, WaitsForTheMasterAndOutlivesRestartsOfTheRobotAndOfTheMaster) {
     expect_set_up_again();
 }
 
+TEST(AquaEmulator, TurnsBodyCommandsIntoTheStrokesOfTheRobotsGait) {
+    Master::instance().start();
+    Harness robot{"aqua.emulator"};
+    Driven driver{"command"};
+    driver.permit = Permit::go;
+    driver.body = {.surge = 0.5, .yaw = 0.25};
+    driver.until("the right flippers beat harder, for a turn to the left", [&] {
+        const auto flippers = robot.feed("depth", Depth{1}).advance(10ms).last<FlipperCommand>("flippers");
+        return ::testing::Value(flippers.amplitude, near({0.0873, 0.0873, 0.0873, 0.2618, 0.2618, 0.2618}));
+    });
+    EXPECT_EQ(driver.node.last<Depth>("depth").depth, 1);
+}
+
 TEST(AquaCamera, ConvertsColoursAndLeavesOutWhatItCannotRead) {
     const RospyRobot robot;
     for (const std::string encoding : {"rgb8", "bgra8", "bayer_rggb8", "bayer_grbg8"}) {

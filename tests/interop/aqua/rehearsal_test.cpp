@@ -18,6 +18,15 @@ class LiveRun {
 public:
     LiveRun(const std::string& graph, const std::vector<std::string>& settings) : program{command(graph, settings)} {}
 
+    LiveRun(const LiveRun&) = delete;
+    LiveRun& operator=(const LiveRun&) = delete;
+    /// A wait that has timed out says little without the run's own account.
+    ~LiveRun() {
+        if (std::uncaught_exceptions() == 0 || program.pid() == 0) return;
+        kill(program.pid(), SIGINT);
+        std::cerr << program.wait().err;
+    }
+
     Exit ctl(std::vector<std::string> words) const {
         words.insert(words.begin(), "ctl");
         words.insert(words.end(), {"--run", folder_ / "run"});
