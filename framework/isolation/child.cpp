@@ -1,5 +1,6 @@
 #include "isolation/child.hpp"
 
+#include "host/builds.hpp"
 #include "host/library.hpp"
 #include "isolation/line.hpp"
 #include "isolation/protocol.hpp"
@@ -65,6 +66,19 @@ void settle_in(const std::string& path) {
     pthread_sigmask(SIG_SETMASK, &none, nullptr);
 }
 
+/// Any other build might not match the declarations that the host works from.
+std::unique_ptr<Library> load_hosts_build(const Commission& commission) {
+    for (const std::filesystem::path& file :
+         {std::filesystem::path{commission.plugin}, kept_build(commission.sha256)}) {
+        if (sha256_of(file) != commission.sha256) continue;
+        auto library = std::make_unique<Library>(file);
+        library->detach();
+        if (sha256_of(file) == commission.sha256) return library;
+    }
+    throw std::runtime_error{
+        fmt::format("{} has changed since the run loaded it; swap the node to take the new build", commission.plugin)};
+}
+
 void answer(Line& line, const Outcome& outcome, std::span<const wrasse_output> outputs = {},
             std::span<const hosting::Packet> inputs = {}) {
     Packer parcel{line.tray()};
@@ -96,14 +110,10 @@ void serve_host() {
     const tbb::global_control budget{tbb::global_control::max_allowed_parallelism,
                                      std::max(1U, commission.placement.threads)};
     DistantRun run{line};
-    std::optional<Library> library;
+    std::unique_ptr<Library> library;
     std::optional<hosting::Instance> instance;
     try {
-        library.emplace(commission.plugin);
-        if (library->sha256() != commission.sha256) {
-            throw std::runtime_error{fmt::format(
-                "{} has changed since the run loaded it; swap the node to take the new build", commission.plugin)};
-        }
+        library = load_hosts_build(commission);
         const wrasse_node_type& type = library->describe(commission.type);
         instance.emplace(type, commission.placement, run);
         answer(line, {});

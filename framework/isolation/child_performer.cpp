@@ -1,5 +1,6 @@
 #include "isolation/child_performer.hpp"
 
+#include "host/builds.hpp"
 #include "isolation/child.hpp"
 #include "isolation/line.hpp"
 #include "isolation/patience.hpp"
@@ -240,6 +241,10 @@ private:
 std::unique_ptr<wrasse::Performer> wrasse::perform_in_child(const NodeType& type, hosting::Placement placement,
                                                             hosting::Surroundings& surroundings,
                                                             const Confinement& confinement) {
+    try {
+        keep_build(type.library->file(), type.library->sha256());  // For a restart after the plugin has been rebuilt.
+    } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the child says so, if it needs the copy
+    }
     return std::make_unique<isolation::ChildPerformer>(type, std::move(placement), surroundings, confinement,
                                                        isolation::Line::sockets());
 }

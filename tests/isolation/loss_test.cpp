@@ -1,4 +1,5 @@
 /// Whatever a child does, the host learns the cause, goes on, and leaves nothing behind.
+#include "host/builds.hpp"
 #include "stage.hpp"
 #include "support/processes.hpp"
 
@@ -176,12 +177,21 @@ TEST(Children, LeaveNoProcessDescriptorOrThreadBehind) {
     EXPECT_TRUE(eventually([&] { return entries("/proc/self/task") <= threads; }));
 }
 
-TEST(Child, RefusesAPluginThatHasChangedSinceTheHostLoadedIt) {
+TEST(Child, RunsTheBuildThatTheHostLoadedOrNone) {
     const TemporaryFolder folder;
-    fs::copy_file(suspects_file(), folder / "mine.so");
+    write_file(folder / "mine.so", read_file(suspects_file()) + folder.path().string());
     const NodeType type = suspect("faulty", folder / "mine.so");
-    fs::remove(folder / "mine.so");
-    write_file(folder / "mine.so", read_file(suspects_file()) + "rebuilt");
+    type.library->detach();
+    Stage first{type, confinement()};
+
+    write_file(folder / "mine.so", "half of another build");
+    Stage second{type, confinement()};
+    for (Stage* stage : {&first, &second}) {
+        stage->start();
+        EXPECT_EQ(stage->feed(), WRASSE_OK) << stage->node->effects().failure;
+    }
+
+    ASSERT_TRUE(fs::remove(kept_build(type.library->sha256())));
     EXPECT_THAT([&] { Stage(type, confinement()); },
                 ThrowsMessage<std::runtime_error>(HasSubstr("mine.so has changed since the run loaded it")));
 }

@@ -131,7 +131,7 @@ struct Faulty : Node {
     Output<Load> out{this, "out", "A copy"};
     Param<std::string> fault{this, "fault", "", "What to do wrong", adjustable};
     Param<std::string> when{this, "when", "process", one_of({"start", "process", "stop", "destroy"}), "The occasion"};
-    Param<Path> fuse{this, "fuse", {}, "A file that names a fault, and is removed as that is committed"};
+    Param<bool> forgives{this, "forgives", false, "Whether a fault set before the start, as at a restart, is left out"};
 
     ~Faulty() override {
         if (*when == "destroy" && *fault == "sleep") pause();
@@ -141,12 +141,11 @@ struct Faulty : Node {
         metric("pid", getpid());
         metric("threads",
                static_cast<double>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism)));
-        pending_ = *fault;
+        if (!*forgives) pending_ = *fault;
         occasion("start");
     }
     void adjusted() override { pending_ = *fault; }
     void process() override {
-        if (std::getline(std::ifstream{*fuse}, pending_)) std::filesystem::remove(*fuse);
         occasion("process");
         out.send(Load{*in});
     }
