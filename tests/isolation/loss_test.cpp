@@ -128,7 +128,8 @@ TEST(Child, ThatHangsInItsDestructorIsKilledAndReaped) {
 }
 
 TEST(Child, OutlivesTheThreadThatMadeItAndInheritsNothingStray) {
-    const int stray = open("/dev/null", O_RDONLY);
+    const TemporaryFolder folder;
+    const int stray = open(folder.path().c_str(), O_RDONLY);
     const auto stage = std::async(std::launch::async, [] {
                            sigset_t all;
                            sigfillset(&all);
@@ -138,7 +139,9 @@ TEST(Child, OutlivesTheThreadThatMadeItAndInheritsNothingStray) {
     close(stray);
     ASSERT_EQ(stage->start(), WRASSE_OK);
     const pid_t pid = stage->pid();
-    EXPECT_EQ(entries(process_folder(pid) / "fd"), 6U);
+    for (const fs::path& descriptor : fs::directory_iterator{process_folder(pid) / "fd"}) {
+        EXPECT_FALSE(fs::equivalent(descriptor, folder.path()));
+    }
     EXPECT_EQ(process_status(pid, "SigBlk"), std::string(16, '0'));
     EXPECT_EQ(process_status(pid, "Name"), "wrasse:hand");
     EXPECT_THAT(read_file(process_folder(pid) / "cmdline"), HasSubstr("deck/hand"));

@@ -14,3 +14,5 @@ wrasse_add_scenario(steer_sim LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(steer_sim_test aqua features mission report sim smoothing speed steering summary topics
     wrasse-dagger wrasse-train wrasse-trials)
 wrasse_add_scenario(safety PLUGINS aqua mission safety sim)
+wrasse_add_scenario(fault LIBRARIES Wrasse::control Wrasse::mcap fmt::fmt nlohmann_json::nlohmann_json)
+add_dependencies(fault_test aqua features mission report sim smoothing speed steering summary suspects topics)
