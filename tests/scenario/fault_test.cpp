@@ -322,8 +322,8 @@ TEST(SurveySim, SendsTheSameBytesWithEveryNodeIsolated) {
     const auto together = messages("together", {});
     ASSERT_GE(together.at("/explore/speed/speed").size(), 20U);
     std::vector<std::string> all;
-    const Json graph = Json::parse(read_file(source_folder() / "graphs/survey-sim.json"));
-    for (const auto& [name, node] : graph["nodes"].items()) all.push_back(name);
+    const Json record = Json::parse(read_file(folder / "together/run.json"));
+    for (const auto& [path, node] : record["nodes"].items()) all.push_back(path);
     EXPECT_EQ(messages("apart", all), together);
     for (const char* file : {"metrics.json", "explore.csv"}) {
         EXPECT_EQ(read_file(folder / "apart" / file), read_file(folder / "together" / file)) << file;
