@@ -1,6 +1,7 @@
 /// wrasse monitor: a page that shows a running graph, changes its parameters and stops it.
 
 #include "common/tool.hpp"
+#include "page_files.hpp"
 #include "routes.hpp"
 #include "token.hpp"
 

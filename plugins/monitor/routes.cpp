@@ -76,12 +76,6 @@ void pass_command(Dive& dive, const Request& request, Response& response) {
 
 }  // namespace
 
-std::vector<common::PageFile> page_files() {
-    return {
-#include "page_files.inc"
-    };
-}
-
 void add_routes(common::PageServer& server, const Follower& follower) {
     // Each call names the run that its page shows, so that a page left behind cannot stop the next one.
     const auto of_dive = [&follower](void (*handler)(Dive&, const Request&, Response&)) {

@@ -5,8 +5,6 @@
 
 namespace wrasse::monitor {
 
-std::vector<common::PageFile> page_files();
-
 /// What the page's scripts call.
 void add_routes(common::PageServer& server, const Follower& follower);
 

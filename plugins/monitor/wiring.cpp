@@ -12,6 +12,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace wrasse::monitor {
 namespace {
@@ -23,7 +24,11 @@ public:
     explicit Edges(const Json& nodes) : nodes_{nodes} {
         for (const auto& [path, node] : nodes.items()) {
             const std::string prefix = path + '.';
-            for (const auto& [name, output] : node.at("out").items()) types[prefix + name] = output.at("type");
+            for (const auto& [name, output] : node.at("out").items()) {
+                types[prefix + name] = output.at("type");
+                if (output.value("sent", 0.0) > 0) in_use.insert(prefix + name);
+            }
+            for (const Json& input : node.at("in")) in_use.insert(input.at("from").get<std::string>());
         }
     }
 
@@ -60,6 +65,7 @@ public:
     }
 
     std::map<std::string, std::string> types;
+    std::set<std::string> in_use;  ///< A node may leave an output unmade while nothing reads it
 
 private:
     const Json& nodes_;
@@ -75,7 +81,7 @@ Wiring::Wiring(const Json& nodes) {
         const auto claim = [&output = output](std::string& overlay) {
             if (overlay.empty()) overlay = output;
         };
-        if (edges.carries<Image>(output)) {
+        if (edges.carries<Image>(output) && edges.in_use.contains(output)) {
             cameras.try_emplace(output);
             if (!image.empty()) cameras[image].is_upstream = true;
         }

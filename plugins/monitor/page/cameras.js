@@ -101,6 +101,12 @@ class Camera {
         this.camera = camera;
         this.element.hidden = !this.choice.checked;
         this.tinted.element.hidden = !camera.topics;
+        this.view = {pulse, frozen};
+        this.#mark();
+    }
+
+    #mark() {
+        const {pulse, frozen} = this.view;
         const age = this.slide && pulse.staleness(this.output, this.slide.time_s);
         const [text, isCalm] = this.fault ? [this.fault] :
             !this.slide ? [pulse.isOpen ? "No image yet" : "No image was seen", true] :
@@ -121,6 +127,7 @@ class Camera {
             this.slide = parse(bytes.subarray(0, split));
             this.fault = undefined;
             this.#draw(bitmap);
+            this.#mark();
             bitmap.close();
         } catch (error) {
             if (error.status === 500) this.fault = error.message;  // The header tells of any other.
@@ -133,7 +140,7 @@ class Camera {
             steering ? html("div", {class: "heads"},
                 head(steering.yaw, "Left", "Straight", "Right"), head(steering.pitch, "Up", "Level", "Down"),
                 html("div", {}, html("div", {class: "bars"}, html("i", {style: `--c:#3d505a;--h:${100 * steering.uncertainty}%`})),
-                    `${Math.round(100 * steering.uncertainty)}% unsure`)) :
+                    `Doubt ${Math.round(100 * steering.uncertainty)}%`)) :
             this.camera.steering && html("span", {class: "alert"}, "No steering for this frame"));
         fill(this.plain.arrows, steering ? [
             arrow(likeliest(steering.yaw), 180, "#ffd23c"),

@@ -33,7 +33,7 @@ class Node {
         const wrong = troubles(node);
         this.element.classList.toggle("trouble", wrong.length > 0);
         this.element.style.setProperty("--busy", `${pulse.rate(path, busyMs) / 10}%`);
-        fill(this.cells[0], html("b", {}, path), html("small", {}, node.type),
+        fill(this.cells[0], html("b", {}, path.match(/[^/]+\/?/g).flatMap((part) => [part, html("wbr")])), html("small", {}, node.type),
             wrong.length > 0 && html("span", {class: "alert"}, wrong.join(", ")));
         fill(this.cells[1], brief(calls / pulse.seconds));
         fill(this.cells[2], calls > 0 ? milliseconds(pulse.gain(path, busyMs) / calls) : "–");
@@ -46,6 +46,7 @@ class Node {
         const {p50, p99, max} = node.latency_ms;
         return [
             node.failure && fact("Failure", node.failure, true),
+            fact(node.type, [node.role, node.isolate && "isolated"].filter(Boolean).join(", ")),
             fact("All calls", `median ${milliseconds(p50)} ms, 99% within ${milliseconds(p99)}, longest ${milliseconds(max)}`),
             ...Object.entries(node.in).map(([name, input]) => fact(`${name} ← ${input.from}`,
                 `${rate((n) => n.in[name]?.received)} of ${count(input.received)}, ${count(input.dropped)} dropped` +

@@ -7,7 +7,7 @@ const lineColours = ["#0b5f8a", "#b8480a", "#00795a", "#7a3fa0"];
 const angle = {digits: 0, unit: "°", least: 20, isAngle: true};
 const kinds = {
     surprise: {title: "Surprise", note: "0 familiar, 1 new", digits: 2, unit: "", least: 1, floor: 0},
-    speed: {title: "Speed", note: "share of cruising", digits: 2, unit: "", least: 1, floor: 0},
+    speed: {title: "Speed", note: "of cruising", digits: 2, unit: "", least: 1, floor: 0},
     depth: {title: "Depth", note: "", digits: 2, unit: " m", least: 1, isDownward: true},
     range: {title: "Range", note: "", digits: 2, unit: " m", least: 2, floor: 0},
     heading: {...angle, title: "Heading", note: "left is +"},
@@ -100,7 +100,7 @@ class Plot {
         if (line.target && age) return undefined;  // A target holds either depth or pitch.
         const value = line.value === null ? "no value" : fixed(isAngle ? wrapped(line.value) : line.value, digits) + unit;
         return html("span", {class: line.target ? "target" : age ? "stale" : "", title: line.output},
-            (line.target || isNamed) && html("small", {}, line.target ? "target " : `${nodeOf(line.output).split("/").at(-1)} `),
+            (line.target || isNamed) && html("small", {}, line.target ? "target " : `${nodeOf(line.output)} `),
             html("b", {style: `color:${colour}`}, value),
             age > 0 && html("small", {class: "alert"}, ` ${duration(age)} old`));
     }

@@ -102,7 +102,12 @@ export function showVerdict({phase, mood, text}, run, pulse) {
 export function showNotices({notices, notice_count}) {
     fill(byId("notice-count"), notice_count === 0 ? "None" :
         notice_count > notices.length && `The last ${notices.length} of ${count(notice_count)}`);
-    fill(byId("notices"), [...notices].reverse().map(({time_s, level, node, text}) => html("li", {},
+    const newest = new Map();
+    for (const notice of [...notices].reverse()) {
+        const key = `${notice.node} ${notice.text}`;
+        newest.set(key, {...(newest.get(key) ?? notice), times: (newest.get(key)?.times ?? 0) + 1});
+    }
+    fill(byId("notices"), [...newest.values()].map(({time_s, level, node, text, times}) => html("li", {},
         html("small", {}, clock(time_s)), " ", level !== "note" && html("span", {class: "alert"}, `${level} `),
-        node && html("b", {}, `${node} `), text)));
+        node && html("b", {}, `${node} `), text, times > 1 && html("small", {}, ` ${times}×`))));
 }

@@ -50,7 +50,7 @@ Json status_of(const char* outline) {
 
 const char* const two_cameras = R"({
     "a": [[], {"raw": "sensor_msgs/Image", "imu": "sensor_msgs/Imu", "truth": "nav_msgs/Odometry"}],
-    "b": [[], {"raw": "sensor_msgs/Image"}],
+    "b": [[], {"raw": "sensor_msgs/Image", "spare": "sensor_msgs/Image"}],
     "x/resize": [["a.raw"], {"small": "sensor_msgs/Image"}],
     "x/words": [["x/resize.small"], {"w": "wrasse_msgs/Words"}],
     "x/topics": [["a.truth", "x/words.w"], {"t": "wrasse_msgs/Topics"}],
@@ -71,7 +71,10 @@ TEST(Wiring, FollowsTheEdgesToEachOverlaysOwnImage) {
     EXPECT_EQ(wiring.summaries.at("x/summary.s").camera, "x/resize.small");
     EXPECT_EQ(wiring.summaries.at("x/summary.s").folder, "down/summary");
     EXPECT_THAT(wiring.readings, ElementsAre("a.imu", "x/summary.s"));
+    EXPECT_FALSE(wiring.cameras.contains("b.spare"));
 
+    status["nodes"]["b"]["out"]["spare"]["sent"] = 1;
+    EXPECT_TRUE(Wiring{status["nodes"]}.cameras.contains("b.spare"));
     status["nodes"]["a"]["out"].erase("imu");
     EXPECT_THAT(Wiring{status["nodes"]}.readings, ElementsAre("a.truth", "x/summary.s"));
 }
