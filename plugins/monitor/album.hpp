@@ -19,6 +19,8 @@ public:
     /// Takes the thumbnails that it lacks. Call it after each summary and each frame, which come in either order.
     void collect(const Reel& frames);
 
+    /// Of the last summary. A later frame may yet be wanted.
+    Time time() const { return time_; }
     /// In order of time, each with its time in nanoseconds and its topics.
     Json members() const;
     /// A JPEG, or nothing if that frame was missed.

@@ -21,6 +21,11 @@ void Reel::add(Encoded message) {
     }
 }
 
+void Reel::forget_before(Time time, std::ptrdiff_t spare) {
+    const std::ptrdiff_t older = std::distance(messages_.begin(), messages_.lower_bound(time));
+    if (older > spare) messages_.erase(messages_.begin(), std::next(messages_.begin(), older - spare));
+}
+
 const Encoded* Reel::at(Time time) const {
     const auto found = messages_.find(time);
     return found == messages_.end() ? nullptr : &found->second;
@@ -29,6 +34,15 @@ const Encoded* Reel::at(Time time) const {
 void Camera::add(Encoded message) {
     Reel& reel = message.is<Image>() ? frames_ : message.is<Topics>() ? topics_ : steering_;
     reel.add(std::move(message));
+}
+
+void Camera::tidy(Time needed) {
+    // Each reel may have lost other messages, so the latest time that they share can lie a little way back.
+    constexpr std::ptrdiff_t spare = 3;
+    for (const Reel* reel : {&frames_, &topics_, &steering_}) {
+        if (!reel->messages().empty()) needed = std::min(needed, reel->messages().rbegin()->first);
+    }
+    for (Reel* reel : {&frames_, &topics_, &steering_}) reel->forget_before(needed, spare);
 }
 
 int Camera::overlays_of(Time time) const { return (topics_.at(time) != nullptr) + (steering_.at(time) != nullptr); }

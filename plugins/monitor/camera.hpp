@@ -14,6 +14,8 @@ public:
     static constexpr std::size_t most_bytes = 96 << 20;  ///< The newest is kept whatever its size
 
     void add(Encoded message);
+    /// But for the last `spare` of them.
+    void forget_before(Time time, std::ptrdiff_t spare);
     const Encoded* at(Time time) const;
     const std::map<Time, Encoded>& messages() const { return messages_; }
 
@@ -39,6 +41,8 @@ public:
 
     /// An Image, a Topics or a Steering.
     void add(Encoded message);
+    /// Lets go of the frames that its overlays have passed, unless they are from `needed` on.
+    void tidy(Time needed);
     const Reel& frames() const { return frames_; }
 
     /// The newest frame with the most overlays. An overlay is never drawn on another frame than its own.

@@ -45,18 +45,29 @@ void Dive::add(Encoded message) {
 
 void Dive::file(Encoded message) {
     const std::scoped_lock lock{mutex_};
-    const std::string output = message.output;
+    const std::string& output = message.output;
     history_.add(message);
     if (is_vital(message.type)) vitals_[output] = vitals_of(message);
-    if (wiring_.summaries.contains(output)) albums_[output].add(message);
+    if (const auto summary = wiring_.summaries.find(output); summary != wiring_.summaries.end()) {
+        albums_[output].add(message);
+        return sort_frames(summary->second.camera);
+    }
     for (const auto& [image, camera] : wiring_.cameras) {
         if (output != image && output != camera.topics && output != camera.steering) continue;
         cameras_[image].add(std::move(message));
-        break;
+        return sort_frames(image);
     }
-    for (const auto& [name, summary] : wiring_.summaries) {
-        if (output == name || output == summary.camera) albums_[name].collect(cameras_[summary.camera].frames());
+}
+
+/// Gives the albums their thumbnails, and lets go of the frames that nothing is waiting for.
+void Dive::sort_frames(const std::string& image) {
+    Time needed = forever;
+    for (const auto& [output, summary] : wiring_.summaries) {
+        if (summary.camera != image) continue;
+        albums_[output].collect(cameras_[image].frames());
+        needed = std::min(needed, albums_[output].time());
     }
+    cameras_[image].tidy(needed);
 }
 
 void Dive::note_problem(const std::string& subject, const std::string& text) {

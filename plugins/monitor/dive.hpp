@@ -44,6 +44,7 @@ public:
 
 private:
     void file(Encoded message);
+    void sort_frames(const std::string& image);
 
     const std::filesystem::path folder_;
     const std::string id_;

@@ -7,6 +7,7 @@
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
+#include <malloc.h>
 #include <unistd.h>
 #include <CLI/CLI.hpp>
 
@@ -39,6 +40,8 @@ std::string host_to_open(const std::string& address) {
 }
 
 void serve_monitor(const Options& options) {
+    // Each watch has a new thread, and each thread's own heap would keep its own freed frames.
+    mallopt(M_ARENA_MAX, 1);
     // Every other user of the machine can reach loopback, so it needs a token as much as any address.
     const std::string token = options.token_file.empty() ? new_token() : token_in(options.token_file);
     common::PageServer server{page_files(), {options.address, options.port, token}};

@@ -162,6 +162,18 @@ TEST(Camera, ShowsAnOverlayOnlyOnItsOwnFrameAndWaitsForItBriefly) {
     EXPECT_FALSE(caption_of(camera.slide(Detail::full, start + 3s)).contains("steering"));
 }
 
+TEST(Camera, KeepsTheFramesThatAnOverlayOrASummaryHasYetToReach) {
+    Camera camera;
+    for (Time time = 0s; time < 20s; time += 1s) camera.add(sent("a.raw", time, grey(0)));
+    camera.add(sent("net.turn", 15s, Steering{}));
+    camera.tidy(10s);
+    EXPECT_NE(camera.frames().at(10s), nullptr);
+    EXPECT_EQ(camera.frames().at(5s), nullptr);
+    camera.tidy(forever);
+    EXPECT_NE(camera.frames().at(15s), nullptr);
+    EXPECT_EQ(camera.frames().at(10s), nullptr);
+}
+
 TEST(Reel, KeepsOnlyTheNewestByCountAndBySize) {
     Reel reel;
     for (Time time = 0s; time < 100s; time += 1s) reel.add({"a.raw", "", time, "small"});
