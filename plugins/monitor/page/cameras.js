@@ -68,8 +68,10 @@ class Screen {
     element = html("figure", {}, html("div", {class: "screen"}, this.canvas, this.arrows, this.badge), this.caption);
 
     draw(bitmap, title, note, ...more) {
-        Object.assign(this.canvas, {width: bitmap.width, height: bitmap.height, ariaLabel: title});
-        this.canvas.getContext("2d", {willReadFrequently: true}).drawImage(bitmap, 0, 0);
+        const zoom = Math.ceil(320 / Math.max(bitmap.width, bitmap.height));  // Or the topics' borders would hide a small image.
+        const width = zoom * bitmap.width, height = zoom * bitmap.height;
+        Object.assign(this.canvas, {width, height, ariaLabel: title});
+        this.canvas.getContext("2d", {willReadFrequently: true}).drawImage(bitmap, 0, 0, width, height);
         this.label(title, note, ...more);
     }
 

@@ -6,7 +6,7 @@ const lineColours = ["#0b5f8a", "#b8480a", "#00795a", "#7a3fa0"];
 /** `least` is the least height of the scale, so that a steady quantity looks steady. */
 const angle = {digits: 0, unit: "°", least: 20, isAngle: true};
 const kinds = {
-    surprise: {title: "Surprise", note: "0 familiar, 1 new", digits: 2, unit: "", least: 1, floor: 0},
+    surprise: {title: "Surprise", note: "0 familiar, 1 new", digits: 2, unit: "", least: 1, floor: 0, guide: 1},
     speed: {title: "Speed", note: "of cruising", digits: 2, unit: "", least: 1, floor: 0},
     depth: {title: "Depth", note: "", digits: 2, unit: " m", least: 1, isDownward: true},
     range: {title: "Range", note: "", digits: 2, unit: " m", least: 2, floor: 0},
@@ -46,7 +46,10 @@ function scaleOf(points, kind) {
 /** Split wherever the output fell silent, so that no line stands for data that never came. */
 function stretches(points, patience) {
     const all = [];
-    points.forEach((point, i) => (i > 0 && point[0] - points[i - 1][0] <= patience ? all.at(-1) : all[all.push([]) - 1]).push(point));
+    points.forEach((point, i) => {
+        if (i === 0 || point[0] - points[i - 1][0] > patience) all.push([]);
+        all.at(-1).push(point);
+    });
     return all;
 }
 
@@ -85,7 +88,8 @@ class Plot {
         });
         const step = [15, 120, 1800].find((each) => (to - from) / each <= 5.01);
         const ticks = [0, 1, 2, 3, 4].map((i) => step * (Math.floor(from / step) + 1 + i)).filter((time) => time < to);
-        const grid = ticks.map((time) => `M${x(time)} 0V100`).join("") + (low < 0 && high > 0 ? `M0 ${y(0)}H100` : "");
+        const {guide = 0} = kind;
+        const grid = ticks.map((time) => `M${x(time)} 0V100`).join("") + (low < guide && high > guide ? `M0 ${y(guide)}H100` : "");
         const label = (value) => String(+(kind.isAngle ? wrapped(value) : value).toFixed(2)).replace("-", "−");
         this.axes.replaceChildren(
             svg("svg", {viewBox: "0 0 100 100", preserveAspectRatio: "none"}, svg("path", {d: grid, stroke: "#c3d0d6"}), paths),
