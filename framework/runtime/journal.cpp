@@ -13,14 +13,14 @@ constexpr std::size_t max_kept = 1000;
 
 }  // namespace
 
-void Journal::add(Notice notice) {
+void Journal::add(Notice notice, bool is_vital) {
     const std::scoped_lock lock{mutex_};
-    const bool is_error = notice.level == Notice::Level::error;
+    is_vital = is_vital || notice.level == Notice::Level::error;
     const bool is_event = notice.level == Notice::Level::event;
     if (is_event && events_++ < max_kept) notices_.push_back(notice);
-    if (!is_error && !passes(notice)) return;
+    if (!is_vital && !passes(notice)) return;
     if (listener_) listener_(notice);
-    if (is_error || (!is_event && others_++ < max_kept)) notices_.push_back(std::move(notice));
+    if (is_vital || (!is_event && others_++ < max_kept)) notices_.push_back(std::move(notice));
 }
 
 bool Journal::passes(Notice& notice) {

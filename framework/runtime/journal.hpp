@@ -15,7 +15,8 @@ class Journal {
 public:
     explicit Journal(std::function<void(const Notice&)> listener) : listener_{std::move(listener)} {}
 
-    void add(Notice notice);
+    /// A vital notice passes and is kept, as an error is.
+    void add(Notice notice, bool is_vital = false);
     std::vector<Notice> notices() const;
     /// The listener is not called again.
     void close();

@@ -94,8 +94,10 @@ void Tenure::succeed(Tenure& predecessor, Succession succession, Time now) {
 Time Tenure::now() const { return keeps_real_time_ ? seat_.commons.wall() : now_.load(std::memory_order_relaxed); }
 
 void Tenure::log(wrasse_log_level level, std::string_view text) {
+    // A supervisor's warnings are the only account of why a dive went as it did.
     seat_.commons.journal.add(
-        {level == WRASSE_NOTE ? Notice::Level::note : Notice::Level::warning, node_->path, now(), std::string{text}});
+        {level == WRASSE_NOTE ? Notice::Level::note : Notice::Level::warning, node_->path, now(), std::string{text}},
+        level == WRASSE_WARNING && node_->declared().role == WRASSE_SUPERVISOR);
 }
 
 void Tenure::metric(std::string_view name, double value) {
