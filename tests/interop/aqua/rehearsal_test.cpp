@@ -128,6 +128,8 @@ TEST(AquaRehearsal, ASignalStopsTheRobot) {
     const RospyRobot robot{{"--depth", "3"}};
     LiveRun restarted{"explore-aqua", {"camera.uri=ros://aqua/image_rgb8"}};
     wait_until("the robot is brought up", [&] { return robot.driven(); });
+    // However much else is said of the supervisor, its warnings reach the report.
+    for (int step = 0; step < 21; ++step) restarted.ctl({"set", "supervisor.arm_after_s=1"});
     restarted.interrupt();
     wait_until("the robot is stopped", [&] { return robot.stopped(); });
     EXPECT_THAT(restarted.file("report.html"), ContainsRegex("began under water.*ended under water"));
