@@ -158,7 +158,7 @@ def main():
         image = Image(width=4, height=4, encoding=encoding, step=len(rows[0]), data=b"".join(map(bytes, rows)))
         readings[f"image_{encoding}"] = image
 
-    publishers = {topic: rospy.Publisher(f"/aqua/{topic}", type(each), queue_size=1) for topic, each in readings.items()}
+    publishers = {name: rospy.Publisher(f"/aqua/{name}", type(each), queue_size=1) for name, each in readings.items()}
     print("ready", file=sys.stderr, flush=True)
     while not rospy.is_shutdown():
         for topic, reading in readings.items():
