@@ -15,15 +15,19 @@ const arrow = (steps, degrees, colour) => steps !== 0 && svg("path", {
     d: `M0-2H${14 * Math.abs(steps) - 8}v-3.5l8 5.5-8 5.5v-3.5H0z`,
 });
 
+const bar = (share, colour) => html("i", {style: `--c:${colour};--h:${100 * share}%`});
+const doubt = (share) =>
+    html("div", {}, html("div", {class: "bars"}, bar(share, "#3d505a")), `Doubt ${Math.round(100 * share)}%`);
+
 /** Left turns stand on the left, and so do upward ones. */
 function head(chances, positive, neither, negative) {
     const steps = likeliest(chances);
-    const bars = chances.map((chance, k) => html("i", {style: `--c:${classColours[k]};--h:${100 * chance}%`}));
+    const bars = chances.map((chance, k) => bar(chance, classColours[k]));
     return html("div", {}, html("div", {class: "bars"}, bars.reverse()),
         steps === 0 ? neither : `${steps > 0 ? positive : negative} ${Math.abs(steps)}`);
 }
 
-/** The topic of each pixel. Among the four cells around it, the topic with the most weight wins, which rounds corners. */
+/** The topic of each pixel: the one with the most weight among the four cells around it, which rounds corners. */
 function topicsOfPixels({columns, rows, runs}, width, height) {
     const cells = new Int16Array(columns * rows);
     for (let i = 0, at = 0; i < runs.length; at += runs[i + 1], i += 2) cells.fill(runs[i], at, at + runs[i + 1]);
@@ -37,7 +41,8 @@ function topicsOfPixels({columns, rows, runs}, width, height) {
             const a = cells[upper + left], b = cells[upper + right], c = cells[lower + left], d = cells[lower + right];
             pixels[y * width + x] = a;
             if (a === b && a === c && a === d) continue;
-            const weight = (k) => (1 - v) * ((1 - u) * (k === a) + u * (k === b)) + v * ((1 - u) * (k === c) + u * (k === d));
+            const weight = (k) =>
+                (1 - v) * ((1 - u) * (k === a) + u * (k === b)) + v * ((1 - u) * (k === c) + u * (k === d));
             pixels[y * width + x] = [a, b, c, d].reduce((best, k) => (weight(k) > weight(best) ? k : best));
         }
     }
@@ -68,7 +73,8 @@ class Screen {
     element = html("figure", {}, html("div", {class: "screen"}, this.canvas, this.arrows, this.badge), this.caption);
 
     draw(bitmap, title, note, ...more) {
-        const zoom = Math.ceil(320 / Math.max(bitmap.width, bitmap.height));  // Or the topics' borders would hide a small image.
+        // At its own size, a small image would be lost among its topics' borders.
+        const zoom = Math.ceil(320 / Math.max(bitmap.width, bitmap.height));
         const width = zoom * bitmap.width, height = zoom * bitmap.height;
         Object.assign(this.canvas, {width, height, ariaLabel: title});
         this.canvas.getContext("2d", {willReadFrequently: true}).drawImage(bitmap, 0, 0, width, height);
@@ -141,8 +147,7 @@ class Camera {
         this.plain.draw(bitmap, this.name, `${width}×${height} at ${clock(time_s)}`,
             steering ? html("div", {class: "heads"},
                 head(steering.yaw, "Left", "Straight", "Right"), head(steering.pitch, "Up", "Level", "Down"),
-                html("div", {}, html("div", {class: "bars"}, html("i", {style: `--c:#3d505a;--h:${100 * steering.uncertainty}%`})),
-                    `Doubt ${Math.round(100 * steering.uncertainty)}%`)) :
+                doubt(steering.uncertainty)) :
             this.camera.steering && html("span", {class: "alert"}, "No steering for this frame"));
         fill(this.plain.arrows, steering ? [
             arrow(likeliest(steering.yaw), 180, "#ffd23c"),

@@ -5,7 +5,8 @@ import {Views, brief, byId, count, fill, html, nodeOf, svg} from "./elements.js"
 const totalDropped = (node) => Object.values(node.in).reduce((sum, input) => sum + input.dropped, 0);
 const busyMs = (node) => node.latency_ms.mean * node.calls;
 const milliseconds = (ms) => (ms > 0 && ms < 0.005 ? "<0.01" : brief(ms));
-const fact = (name, text, isAlert) => html("div", isAlert ? {class: "alert"} : {}, html("span", {}, name), html("span", {}, text));
+const fact = (name, text, isAlert) =>
+    html("div", isAlert ? {class: "alert"} : {}, html("span", {}, name), html("span", {}, text));
 
 /** What has gone wrong with a node, in a few words each. */
 function troubles(node) {
@@ -33,8 +34,8 @@ class Node {
         const wrong = troubles(node);
         this.element.classList.toggle("trouble", wrong.length > 0);
         this.element.style.setProperty("--busy", `${pulse.rate(path, busyMs) / 10}%`);
-        fill(this.cells[0], html("b", {}, path.match(/[^/]+\/?/g).flatMap((part) => [part, html("wbr")])), html("small", {}, node.type),
-            wrong.length > 0 && html("span", {class: "alert"}, wrong.join(", ")));
+        fill(this.cells[0], html("b", {}, path.match(/[^/]+\/?/g).flatMap((part) => [part, html("wbr")])),
+            html("small", {}, node.type), wrong.length > 0 && html("span", {class: "alert"}, wrong.join(", ")));
         fill(this.cells[1], brief(calls / pulse.seconds));
         fill(this.cells[2], calls > 0 ? milliseconds(pulse.gain(path, busyMs) / calls) : "–");
         fill(this.cells[3], html("span", dropRate > 0 ? {class: "alert"} : {}, count(totalDropped(node))));
@@ -47,14 +48,16 @@ class Node {
         return [
             node.failure && fact("Failure", node.failure, true),
             fact(node.type, [node.role, node.isolate && "isolated"].filter(Boolean).join(", ")),
-            fact("All calls", `median ${milliseconds(p50)} ms, 99% within ${milliseconds(p99)}, longest ${milliseconds(max)}`),
+            fact("All calls",
+                `median ${milliseconds(p50)} ms, 99% within ${milliseconds(p99)}, longest ${milliseconds(max)}`),
             ...Object.entries(node.in).map(([name, input]) => fact(`${name} ← ${input.from}`,
                 `${rate((n) => n.in[name]?.received)} of ${count(input.received)}, ${count(input.dropped)} dropped` +
                     (input.stale > 0 ? `, stale ${count(input.stale)}×` : ""),
                 pulse.gain(this.path, (n) => n.in[name]?.dropped) > 0)),
             ...Object.entries(node.out).map(([name, output]) =>
                 fact(`${name} →`, `${rate((n) => n.out[name]?.sent)} of ${count(output.sent)}, ${output.type}`)),
-            ...Object.entries(node.metrics ?? {}).map(([name, value]) => fact(name, value === null ? "no value" : count(value))),
+            ...Object.entries(node.metrics ?? {}).map(([name, value]) =>
+                fact(name, value === null ? "no value" : count(value))),
         ];
     }
 }
@@ -82,7 +85,8 @@ function lanesOf(wires) {
         return others.length > 0 ? [{row, top: Math.min(row, ...others), bottom: Math.max(row, ...others)}] : [];
     }).sort((a, b) => (a.bottom - a.top) - (b.bottom - b.top));
     for (const reach of reaches) {
-        const taken = reaches.filter((other) => other.top <= reach.bottom && reach.top <= other.bottom).map((other) => other.lane);
+        const taken = reaches.filter((other) => other.top <= reach.bottom && reach.top <= other.bottom)
+            .map((other) => other.lane);
         for (reach.lane = 0; taken.includes(reach.lane);) ++reach.lane;
     }
     return new Map(reaches.map(({row, lane}) => [row, lane]));
@@ -115,7 +119,8 @@ export class Graph {
             const isChosen = nodes[row].element.open || nodes[other].element.open;
             const mood = dropping ? "dropping" : isChosen ? "chosen" : silent ? "silent" : "";
             if (other === row + 1) {
-                return svg("path", {class: mood, d: `M${edge + 24} ${boxes[row].bottom}V${boxes[other].top}m-3.5-5l3.5 5 3.5-5`});
+                const d = `M${edge + 24} ${boxes[row].bottom}V${boxes[other].top}m-3.5-5l3.5 5 3.5-5`;
+                return svg("path", {class: mood, d});
             }
             const x = edge - 8 - pitch * (lanes.get(row) + 1);
             const from = boxes[row].top + boxes[row].height - 4;

@@ -71,7 +71,8 @@ class Plot {
         fill(this.readings, lines.map((line) => this.#reading(line, pulse, colour(line), measured.length > 1)));
 
         const anchor = lines[0].value ?? 0;
-        const points = lines.map((line) => pointsOf(line, kind, anchor).filter(([time]) => time >= from - line.bucket_s));
+        const points = lines.map((line) =>
+            pointsOf(line, kind, anchor).filter(([time]) => time >= from - line.bucket_s));
         const [low, high] = scaleOf(points.flat(), kind);
         const [top, bottom] = kind.isDownward ? [low, high] : [high, low];
         const x = (time) => (100 * (time - from) / (to - from)).toFixed(2);
@@ -81,28 +82,32 @@ class Plot {
         const paths = lines.flatMap((line, i) => {
             const parts = stretches(points[i], Math.max(pulse.patience(line.output), 2 * line.bucket_s));
             const d = parts.map((part) => `M${trace(part, 2)}h0`).join("");
-            if (line.target) return svg("path", {d, stroke: colour(line), "stroke-width": 1.3, "stroke-dasharray": "4 5"});
+            const stroke = colour(line);
+            if (line.target) return svg("path", {d, stroke, "stroke-width": 1.3, "stroke-dasharray": "4 5"});
             const band = parts.map((part) => `M${trace(part, 1)}L${trace([...part].reverse(), 3)}z`).join("");
-            return [svg("path", {d: band, fill: colour(line), opacity: 0.25}),
-                svg("path", {d, stroke: colour(line), "stroke-width": 2.2})];
+            return [svg("path", {d: band, fill: stroke, opacity: 0.25}), svg("path", {d, stroke, "stroke-width": 2.2})];
         });
         const step = [15, 120, 1800].find((each) => (to - from) / each <= 5.01);
         const ticks = [0, 1, 2, 3, 4].map((i) => step * (Math.floor(from / step) + 1 + i)).filter((time) => time < to);
         const {guide = 0} = kind;
-        const grid = ticks.map((time) => `M${x(time)} 0V100`).join("") + (low < guide && high > guide ? `M0 ${y(guide)}H100` : "");
+        const grid = ticks.map((time) => `M${x(time)} 0V100`).join("") +
+            (low < guide && high > guide ? `M0 ${y(guide)}H100` : "");
         const label = (value) => String(+(kind.isAngle ? wrapped(value) : value).toFixed(2)).replace("-", "−");
         this.axes.replaceChildren(
-            svg("svg", {viewBox: "0 0 100 100", preserveAspectRatio: "none"}, svg("path", {d: grid, stroke: "#c3d0d6"}), paths),
+            svg("svg", {viewBox: "0 0 100 100", preserveAspectRatio: "none"},
+                svg("path", {d: grid, stroke: "#c3d0d6"}), paths),
             html("small", {class: "y", style: "top:0"}, label(top)),
             html("small", {class: "y", style: "bottom:0"}, label(bottom)),
-            ...ticks.filter((time) => x(time) < 96).map((time) => html("small", {class: "x", style: `left:${x(time)}%`}, clock(time))));
+            ...ticks.filter((time) => x(time) < 96)
+                .map((time) => html("small", {class: "x", style: `left:${x(time)}%`}, clock(time))));
     }
 
     #reading(line, pulse, colour, isNamed) {
         const {digits, unit, isAngle} = this.kind;
         const age = pulse.staleness(line.output, line.time_s);
         if (line.target && age) return undefined;  // A target holds either depth or pitch.
-        const value = line.value === null ? "no value" : fixed(isAngle ? wrapped(line.value) : line.value, digits) + unit;
+        const value = line.value === null ? "no value" :
+            fixed(isAngle ? wrapped(line.value) : line.value, digits) + unit;
         return html("span", {class: line.target ? "target" : age ? "stale" : "", title: line.output},
             (line.target || isNamed) && html("small", {}, line.target ? "target " : `${nodeOf(line.output)} `),
             html("b", {style: `color:${colour}`}, value),

@@ -7,7 +7,7 @@ const staleSeconds = 4;
 
 export const graphName = (status) => status.graph.split("/").at(-1).replace(/\.json$/, "");
 
-/** `contact` is the page's last state, the seconds since it came, and the last error. A `frozen` page is out of date. */
+/** From the last state, the seconds since it came, and any error since. A `frozen` page is out of date. */
 export function verdictOn({state, age, error}, pulse) {
     const trouble = (phase, text, frozen) => ({phase, text, frozen, mood: "trouble"});
     const run = state?.run;
@@ -26,21 +26,23 @@ export function verdictOn({state, age, error}, pulse) {
     if (!run.open) {
         const next = `This is its last known state. Waiting for the next run: ${state.waiting}`;
         if (!run.recorded_its_end) {
-            return trouble("Died", `The run vanished after ${clock(graph_time_s)}, with no record of its end. ${next}`, true);
+            return trouble("Died",
+                `The run vanished after ${clock(graph_time_s)}, with no record of its end. ${next}`, true);
         }
-        if (status === "failed") return trouble("Failed", `The run ended at ${clock(graph_time_s)} with a failure. ${next}`, true);
+        const end = `The run ended at ${clock(graph_time_s)}`;
+        if (status === "failed") return trouble("Failed", `${end} with a failure. ${next}`, true);
         const phase = status === "finished" ? "Finished" : "Stopped";
-        return {phase, mood: "calm", frozen: true, text: `The run ended at ${clock(graph_time_s)}. ${next}`};
+        return {phase, mood: "calm", frozen: true, text: `${end}. ${next}`};
     }
     if (run.silent_s > staleSeconds) {
-        return trouble("Not answering", `The run has not answered for ${duration(run.silent_s)}, so nothing here is live. ` +
-            "It may be suspended or starved.", true);
+        return trouble("Not answering", `The run has not answered for ${duration(run.silent_s)}, ` +
+            "so nothing here is live. It may be suspended or starved.", true);
     }
     // An observer's failure gives the status "failed" to a run that goes on.
     if (Object.values(nodes).some((node) => node.failure && node.role !== "observer")) return trouble("Stopping");
     if (status === "interrupted" || status === "finished") return {phase: "Stopping", mood: "calm"};
     if (pulse.seconds >= staleSeconds && pulse.pace === 0) {
-        return trouble("Stalled", "The run answers, but its clock is standing still: a node is waiting or stuck.", false);
+        return trouble("Stalled", "The run answers, but its clock is standing still: a node is waiting or stuck.");
     }
     return {phase: "Running", mood: "running"};
 }
@@ -60,7 +62,10 @@ function vehicleFaults({output, time_s, health, permit}, pulse) {
 
 function showBattery(run) {
     const {battery = -1, voltage = 0} = Object.values(run.vitals).find(({health}) => health)?.health ?? {};
-    const figures = [battery >= 0 && battery !== null && `${Math.round(100 * battery)}%`, voltage > 0 && `${voltage.toFixed(1)} V`];
+    const figures = [
+        battery !== null && battery >= 0 && `${Math.round(100 * battery)}%`,
+        voltage > 0 && `${voltage.toFixed(1)} V`,
+    ];
     fill(byId("battery"), figures.some(Boolean) && `Battery ${figures.filter(Boolean).join(", ")}`);
 }
 
@@ -76,7 +81,8 @@ function faultsOf(run, pulse) {
 }
 
 function showRecording({open, status: {recording}}) {
-    const size = recording?.bytes >= 1e9 ? `${brief(recording.bytes / 1e9)} GB` : `${brief((recording?.bytes ?? 0) / 1e6)} MB`;
+    const bytes = recording?.bytes ?? 0;
+    const size = bytes >= 1e9 ? `${brief(bytes / 1e9)} GB` : `${brief(bytes / 1e6)} MB`;
     const dropped = recording?.dropped > 0 ? `, ${count(recording.dropped)} dropped` : "";
     byId("recording").className = recording?.failure || dropped ? "alert" : "";
     fill(byId("recording"), !recording ? "Not recorded" :
@@ -89,7 +95,8 @@ export function showVerdict({phase, mood, text}, run, pulse) {
     byId("header").className = mood;
     fill(byId("title"), name);
     fill(byId("phase"), phase);
-    fill(byId("alerts"), text && html("p", {class: mood}, text), run ? faultsOf(run, pulse).map((fault) => html("p", {}, fault)) : []);
+    fill(byId("alerts"), text && html("p", {class: mood}, text),
+        run ? faultsOf(run, pulse).map((fault) => html("p", {}, fault)) : []);
     if (!run) return;
     const {status} = run;
     fill(byId("place"), run.folder);
