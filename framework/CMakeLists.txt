@@ -5,7 +5,7 @@ find_library(MD_LIBRARY md REQUIRED)
 add_library(wrasse_framework STATIC
     control/operator.cpp
     control/server.cpp
-    control/watcher.cpp
+    control/watch.cpp
     graph/document.cpp
     graph/fault.cpp
     graph/flatten.cpp
@@ -30,6 +30,10 @@ add_library(wrasse_framework STATIC
     isolation/process.cpp
     isolation/protocol.cpp
     isolation/shared_memory.cpp
+    network/carrier.cpp
+    network/chronology.cpp
+    network/exchange.cpp
+    network/share.cpp
     record/format.cpp
     record/recorder.cpp
     record/scribe.cpp
@@ -54,6 +58,7 @@ add_library(wrasse_framework STATIC
     runtime/station.cpp
     runtime/statistics.cpp
     runtime/succession.cpp
+    runtime/tap.cpp
     runtime/tenure.cpp
     runtime/turns.cpp
     runtime/workers.cpp)

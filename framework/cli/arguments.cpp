@@ -76,6 +76,9 @@ RunOptions run_options(const Arguments& arguments) {
                        .traces = arguments.traces};
     if (!arguments.duration.empty()) options.duration = parse_duration("--for", arguments.duration);
     if (!arguments.clock.empty()) options.clock = arguments.clock == "live" ? Clock::live : Clock::stepped;
+    if (!arguments.host.empty() && options.clock == Clock::stepped)
+        throw WrongCall{"several hosts can run only on the live clock"};
+    if (!arguments.host.empty()) options.clock = Clock::live;
     return options;
 }
 
@@ -123,6 +126,7 @@ void declare(CLI::App& app, Arguments& arguments) {
     CLI::Option* record =
         run->add_flag("--record", arguments.records, "Write dive.mcap, as a vehicle's graph does by default");
     run->add_flag("--no-record", arguments.declines_recording, "Write no dive.mcap")->excludes(record);
+    run->add_option("--host", arguments.host, "Run only this computer's share of the graph, live")->type_name("NAME");
     run->add_flag("--trace", arguments.traces, "Write trace.json, for Perfetto");
     run->add_flag("--preflight", arguments.is_preflight, "Try the graph for a few seconds, and move nothing");
     with_folder(overriding_command("replay", "Reproduce a recorded run, or with --set or --swap try a change on it"))

@@ -19,6 +19,7 @@ struct Arguments {
     unsigned threads = 0;
     std::string duration;
     std::string clock;
+    std::string host;
     std::string type;
     std::string format = "graphviz";
     std::string place;

@@ -11,10 +11,16 @@ namespace wrasse::cli {
 
 enum Exit { done = 0, failed = 1, wrong_call = 2 };
 
+/// This computer.
+struct Site {
+    std::vector<std::filesystem::path> plugin_places;
+    std::string host;  ///< Its name in the graph; empty to run every node here
+};
+
 /// With no folder in `options`, these three take a new one under runs/. block_stop_signals() must come first.
-Exit run(Graph graph, RunOptions options, const std::vector<std::filesystem::path>& plugin_places);
+Exit run(Graph graph, RunOptions options, const Site& site);
 /// Runs the graph for a few seconds, disarmed, and judges whether it is fit to dive.
-Exit preflight(Graph graph, RunOptions options);
+Exit preflight(Graph graph, RunOptions options, const Site& site);
 /// Exactly, or with `overrides` in open loop.
 Exit replay_recording(const std::filesystem::path& place, const Overrides& overrides, RunOptions options,
                       const std::vector<std::filesystem::path>& plugin_places);

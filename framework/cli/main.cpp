@@ -41,8 +41,8 @@ Exit dispatch(const CLI::App& chosen, const Arguments& arguments) {
     if (command == "replay") return replay_recording(arguments.place, arguments.overrides, std::move(options), places);
     Graph graph = resolve(find_graph(arguments.graph), arguments.overrides, catalogue);
     options.records |= graph.wants_recording && !arguments.declines_recording;
-    if (arguments.is_preflight) return preflight(std::move(graph), std::move(options));
-    if (command == "run") return run(std::move(graph), std::move(options), places);
+    if (arguments.is_preflight) return preflight(std::move(graph), std::move(options), {places, arguments.host});
+    if (command == "run") return run(std::move(graph), std::move(options), {places, arguments.host});
     for (const std::string& note : graph.notes) complain("note: " + note);
     if (command == "draw") return arguments.format == "mermaid" ? draw_mermaid(graph) : draw_graphviz(graph);
     fmt::print("{}: no faults in its {}\n", arguments.graph, counted(graph.nodes.size(), "node"));

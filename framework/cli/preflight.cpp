@@ -1,5 +1,5 @@
+#include "cli/launch.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/run.hpp"
 
 #include <fmt/format.h>
 
@@ -46,7 +46,8 @@ void check_data(Checklist& list, const GraphNode& node, const NodeStatistics& st
     for (std::uint32_t output = 0; node.faces_world() && output < statistics.outputs.size(); ++output) {
         const std::uint64_t sent = statistics.outputs[output].sent;
         // A graph that only records connects nothing.
-        const bool is_needed = node.output_connected[output] != 0 || std::ranges::count(node.output_connected, 1) == 0;
+        const bool is_needed = node.output_connected[output] != 0 ||
+                               (!node.is_remote && std::ranges::count(node.output_connected, 1) == 0);
         if (!is_needed && sent == 0) continue;
         list.add(sent > 0, fmt::format("{}.{}", node.name, node.declared().outputs[output].name),
                  sent > 0 ? fmt::format("{:.1f} Hz", static_cast<double>(sent) / to_seconds(time)) : "nothing came");
@@ -85,7 +86,7 @@ void check_disk(Checklist& list, const RecordingState& recording, const fs::path
 
 }  // namespace
 
-Exit preflight(Graph graph, RunOptions options) {
+Exit preflight(Graph graph, RunOptions options, const Site& site) {
     for (GraphNode& node : graph.nodes) {
         const auto param = hosting::index_of(hosting::params(node.declared()), "preflight");
         if (node.is_critical() && param && node.declared().params[*param].kind == WRASSE_FLAG)
@@ -97,7 +98,8 @@ Exit preflight(Graph graph, RunOptions options) {
     if (options.duration == forever) options.duration = default_trial;
     Terminal terminal{options, "preflight"};
     // It has no control socket, so nothing can arm it.
-    Run run{std::move(graph), std::move(options)};
+    Launch launch{std::move(graph), std::move(options), site};
+    Run& run = launch.run;
     const Snapshot snapshot = terminal.execute(run);
 
     Checklist list;

@@ -1,5 +1,4 @@
-#include "runtime/run.hpp"
-
+#include "cli/launch.hpp"
 #include "cli/terminal.hpp"
 #include "cli/watchdog.hpp"
 #include "control/server.hpp"
@@ -8,17 +7,18 @@
 
 namespace wrasse::cli {
 
-Exit run(Graph graph, RunOptions options, const std::vector<std::filesystem::path>& plugin_places) {
+Exit run(Graph graph, RunOptions options, const Site& site) {
     const bool needs_arming = graph.has(WRASSE_SUPERVISOR);
     if (graph.has(WRASSE_ACTUATOR) && needs_arming && options.duration != forever) {
         complain("warning: --for stops the vehicle wherever it is; the supervisor's own limit ends a mission safely");
     }
-    Terminal terminal{options, graph.file.stem()};
-    Run run{std::move(graph), std::move(options)};
+    Terminal terminal{options, graph.file.stem().string() + (site.host.empty() ? "" : "-" + site.host)};
+    Launch launch{std::move(graph), std::move(options), site};
+    Run& run = launch.run;
     const Snapshot snapshot = [&] {
         std::optional<control::Server> server;
         try {
-            server.emplace(run, plugin_places);
+            server.emplace(run, site.plugin_places);
         } catch (const std::runtime_error& error) {
             complain(fmt::format("warning: `wrasse ctl` and `wrasse monitor` cannot reach this run: {}", error.what()));
         }

@@ -21,6 +21,11 @@ constexpr const char* frame = R"({
     "version": {},
     "description": {"type": "string"},
     "record": {"type": "boolean", "description": "Writes dive.mcap without --record"},
+    "hosts": {"type": "object", "additionalProperties": {"type": "string"}, "description": "Each computer's name and address"},
+    "network": {"type": "object", "additionalProperties": false, "properties": {
+      "domain": {"type": "integer", "minimum": 0, "description": "Of DDS"},
+      "security": {"type": "string", "description": "A folder of certificates"}
+    }},
     "inputs": {"type": "object", "description": "As a subgraph: a description for each input, read as inputs.NAME"},
     "outputs": {"type": "object", "additionalProperties": {"$ref": "#/definitions/sender"}},
     "nodes": {"type": "object", "minProperties": 1, "additionalProperties": {"$ref": "#/definitions/node"}}
@@ -50,6 +55,7 @@ constexpr const char* frame = R"({
         "in": {"type": "object", "additionalProperties": {"$ref": "#/definitions/connection"}},
         "match_tolerance_s": {"type": "number", "minimum": 0, "description": "How far apart matched messages may be"},
         "record": {"type": "boolean", "description": "false leaves the node's messages out of a recording"},
+        "host": {"type": "string", "description": "Where it runs; by default on the first of the hosts"},
         "on_error": {"description": "What follows when the node fails"},
         "isolate": {"type": "boolean", "description": "Runs the node in a process of its own"},
         "deadline_s": {"type": "number", "minimum": 0.001, "description": "The longest that an isolated node's event may take"},

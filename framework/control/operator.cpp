@@ -155,7 +155,12 @@ std::vector<std::string> Operator::supervisors() const {
 }
 
 std::size_t Operator::seat_of(const std::string& node) const {
-    if (const auto seat = run_.graph().find(node)) return *seat;
+    if (const auto seat = run_.graph().find(node)) {
+        const GraphNode& found = run_.graph().nodes[*seat];
+        if (found.is_remote)
+            throw WrongCall{fmt::format("'{}' runs on the host {}; change it there", node, found.host)};
+        return *seat;
+    }
     std::vector<std::string> names;
     for (const GraphNode& each : run_.graph().nodes) {
         if (each.path.ends_with('/' + node))
@@ -173,7 +178,7 @@ GraphNode Operator::try_out(std::size_t seat, const NodeType& type, const Overri
     for (std::size_t index = 0; Json & node : resolved["nodes"]) {
         const std::shared_ptr<const GraphNode> present = run_.occupant(index);
         node = write_resolved(graph, graph.nodes[index++], *present);
-        catalogue.pin(present->type);
+        catalogue.pin((present->original ? present->original : present)->type);
     }
     catalogue.pin(type);
     const Graph tried = resolve_again(to_text(resolved), "", overrides, catalogue);

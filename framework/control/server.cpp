@@ -1,6 +1,6 @@
 #include "control/server.hpp"
 
-#include "control/watcher.hpp"
+#include "control/watch.hpp"
 
 #include <fmt/core.h>
 #include <sys/socket.h>
@@ -68,9 +68,7 @@ void Server::serve(Caller& caller) {
             const Json request = parse_request(*text);
             if (request.at("command") == "watch") {
                 caller.is_watching = true;
-                Watcher watcher{run_, request.at("outputs")};
-                if (connection.send(to_text({{"done", "watching"}}))) watcher.serve(connection);
-                return;
+                return watch(run_, request.at("outputs"), connection);
             }
             reply = operator_.answer(request);
         } catch (const WrongGraph& wrong) {

@@ -54,6 +54,10 @@ ContainmentOptions inherit(const OutlineNode& node, const Scope* scope) {
     return options;
 }
 
+std::string host_of(const OutlineNode& node, const Scope& scope) {
+    return !node.host.empty() || scope.includer == nullptr ? node.host : host_of(*scope.includer, *scope.parent);
+}
+
 class Flattener {
 public:
     explicit Flattener(Faults& faults) : faults_{faults} {}
@@ -81,7 +85,8 @@ private:
                 visit_subgraph(scope, node);
                 continue;
             }
-            FlatNode& flat = flat_.nodes.emplace_back(FlatNode{scope.prefix + node.name, &node, inherit(node, &scope)});
+            FlatNode& flat = flat_.nodes.emplace_back(
+                FlatNode{scope.prefix + node.name, &node, inherit(node, &scope), host_of(node, scope)});
             for (Connection input : node.inputs) {
                 if (std::optional<std::string> unfed = follow(&scope, input)) {
                     flat.unfed[input.name] = *unfed;

@@ -12,6 +12,7 @@ struct FlatNode {
     std::string path;
     const OutlineNode* outline;
     ContainmentOptions containment;  ///< With what its subgraphs add
+    std::string host;                ///< Its own, or else that of the nearest subgraph around it
     /// Followed through the subgraphs' inputs and outputs, so that each sender is the path of a FlatNode.
     std::vector<Connection> inputs{};
     /// For an input wired to a subgraph's input that nothing feeds, the name of that one, as "PATH.INPUT".

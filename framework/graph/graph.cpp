@@ -7,6 +7,23 @@
 
 namespace wrasse {
 
+GraphNode GraphNode::stood_in_for(decltype(stand_in) make, std::uint32_t flags) const {
+    const auto shell = std::make_shared<wrasse_node_type>(declared());
+    shell->role = WRASSE_ORDINARY;
+    shell->flags = flags;
+    shell->input_count = shell->param_count = 0;
+    return {
+        .path = path,
+        .name = name,
+        .type = {type.name, shell.get(), type.library},
+        .output_connected = std::vector<std::uint8_t>(output_connected.size()),
+        .is_recorded = is_recorded,
+        .host = host,
+        .is_remote = is_remote,
+        .stand_in = [shell, make = std::move(make)](hosting::Surroundings& surroundings) { return make(surroundings); },
+        .original = std::make_shared<GraphNode>(*this)};
+}
+
 hosting::Placement GraphNode::placement(std::uint64_t run_seed, std::uint32_t threads,
                                         const std::string& folder) const {
     hosting::Placement placement{.path = path,

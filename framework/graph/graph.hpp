@@ -56,8 +56,11 @@ struct GraphNode {
     bool is_recorded = true;
     bool reads_unrecorded = false;
     bool is_overridden = false;  ///< By --set or --swap
-    /// If set, makes what plays the node's part from a recording.
-    std::function<std::unique_ptr<Performer>()> stand_in{};
+    std::string host{};          ///< Empty in a graph for one computer
+    bool is_remote = false;      ///< Whether it runs on another host than this run
+    /// If set, makes what sends the node's messages in its place: from a recording, or from another host.
+    std::function<std::unique_ptr<Performer>(hosting::Surroundings&)> stand_in{};
+    std::shared_ptr<const GraphNode> original{};  ///< What a stand-in stands for
 
     const wrasse_node_type& declared() const { return *type.declared; }
     bool is_source() const { return (declared().flags & WRASSE_SOURCE) != 0; }
@@ -68,11 +71,25 @@ struct GraphNode {
     /// Whether it deals with the world outside, so that its events alone do not decide what it sends.
     bool faces_world() const { return is_source() || declared().role == WRASSE_ACTUATOR || pace != WRASSE_COMPUTED; }
     /// Whether a recording has all that it takes to call the node again.
-    bool is_replayable() const { return !faces_world() && is_recorded && !reads_unrecorded; }
+    bool is_replayable() const { return !faces_world() && !is_remote && is_recorded && !reads_unrecorded; }
 
+    /// The same outputs, and nothing else of it, sent by what `make` makes.
+    GraphNode stood_in_for(decltype(stand_in) make, std::uint32_t flags = 0) const;
     hosting::Placement placement(std::uint64_t run_seed, std::uint32_t threads, const std::string& folder) const;
     /// Sets and checks the parameters of a node just made. Throws std::runtime_error with the node's objection.
     void configure(Performer& performer) const;
+};
+
+/// The computers that a graph is spread over.
+struct Network {
+    struct Host {
+        std::string name;
+        std::string address;
+    };
+
+    std::vector<Host> hosts{};
+    std::int64_t domain = 0;
+    std::string security{};  ///< A folder of certificates, or empty
 };
 
 struct Graph {
@@ -82,6 +99,7 @@ struct Graph {
     /// What the user should know that is no fault, such as a parameter that a swap left behind.
     std::vector<std::string> notes{};
     bool wants_recording = false;
+    Network network{};
 
     /// "path.output"
     std::string sender(const Edge& edge) const;

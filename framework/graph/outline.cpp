@@ -12,6 +12,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double max_seconds = 1e9;
+/// The highest whose ports DDS can number.
+constexpr double max_domain = 232;
 constexpr double max_megabytes = 1e9;
 
 /// The options of nodes and edges are checked as parameters are.
@@ -58,7 +60,9 @@ std::unique_ptr<Outline> OutlineReader::read_resolved(const std::string& text, c
 }
 
 std::unique_ptr<Outline> OutlineReader::read_graph(const Value& graph, const fs::path& folder) {
-    if (!has_keys(graph, {"version", "nodes", "inputs", "outputs", "record", "description", "$schema"})) return nullptr;
+    if (!has_keys(graph,
+                  {"version", "nodes", "inputs", "outputs", "record", "hosts", "network", "description", "$schema"}))
+        return nullptr;
     const std::optional<hosting::Setting> version = option(graph, declare("version", WRASSE_INTEGER, 1));
     if (graph.find("version") == nullptr) faults_.add(graph.place, "the graph needs \"version\": {}", graph_version);
     if (version && std::get<std::int64_t>(*version) != graph_version) {
@@ -70,6 +74,7 @@ std::unique_ptr<Outline> OutlineReader::read_graph(const Value& graph, const fs:
     wants_recording_ |= option(graph, declare("record", WRASSE_FLAG)) == hosting::Setting{true};
 
     auto outline = std::make_unique<Outline>();
+    outline->network = read_network(graph, folder);
     for (const Value& input : members(graph, "inputs")) outline->inputs.push_back(input.key);
     for (const Value& output : members(graph, "outputs")) {
         read_sender(output, outline->outputs.emplace_back(Connection{output.key, output.place}));
@@ -85,6 +90,28 @@ std::unique_ptr<Outline> OutlineReader::read_graph(const Value& graph, const fs:
     return outline;
 }
 
+Network OutlineReader::read_network(const Value& graph, const fs::path& folder) {
+    Network network;
+    for (const Value& host : members(graph, "hosts")) {
+        const std::string* address = host.text();
+        if (!is_name(host.key) || address == nullptr || address->empty() ||
+            address->find_first_of(", =") != std::string::npos) {
+            faults_.add(host.place, R"(a host is a name and an address, such as "vision": "192.168.2.3")");
+        }
+        if (including_.size() > 1) faults_.add(host.place, R"(only the outermost graph lists "hosts")");
+        network.hosts.push_back({host.key, address != nullptr ? *address : ""});
+    }
+    const Value* options = graph.find("network");
+    if (options == nullptr || !has_keys(*options, {"domain", "security"})) return network;
+    if (const auto domain = option(*options, declare("domain", WRASSE_INTEGER, 0, max_domain))) {
+        network.domain = std::get<std::int64_t>(*domain);
+    }
+    if (const auto security = option(*options, declare("security", WRASSE_PATH))) {
+        network.security = fs::absolute(folder / std::get<std::string>(*security));
+    }
+    return network;
+}
+
 OutlineNode OutlineReader::read_node(const Value& value, const fs::path& folder) {
     OutlineNode node{value.key, value.place};
     if (!is_resolved_ && !is_name(node.name))
@@ -93,10 +120,12 @@ OutlineNode OutlineReader::read_node(const Value& value, const fs::path& folder)
         faults_.add(node.place, "'{}' names a subgraph's inputs; rename the node", node.name);
     std::vector<std::string> keys{"type",        "graph",    "params",  "in",         "match_tolerance_s",
                                   "description", "on_error", "isolate", "deadline_s", "memory_mb",
-                                  "record"};
-    if (is_resolved_) keys.insert(keys.end(), {"defaults", "sha256"});
+                                  "record",      "host"};
+    if (is_resolved_) keys.insert(keys.end(), {"defaults", "sha256", "remote"});
     if (!has_keys(value, keys)) return node;
     node.containment = read_containment(value);
+    node.host = std::get<std::string>(option(value, declare("host", WRASSE_TEXT)).value_or(std::string{}));
+    node.is_remote = option(value, declare("remote", WRASSE_FLAG)) == hosting::Setting{true};
     option(value, declare("description", WRASSE_TEXT));
 
     if ((value.find("type") == nullptr) == (value.find("graph") == nullptr)) {

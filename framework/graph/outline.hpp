@@ -60,6 +60,8 @@ struct OutlineNode {
     std::vector<Connection> inputs{};
     Time match_tolerance{};
     ContainmentOptions containment{};
+    std::string host{};
+    bool is_remote = false;
     bool is_recorded = true;
     bool swapped = false;
     /// In a resolved graph: the values that the node's own defaults had, which a swap does not pass on.
@@ -73,6 +75,7 @@ struct Outline {
     std::vector<std::string> inputs;
     std::vector<Connection> outputs;
     std::vector<OutlineNode> nodes;
+    Network network;
 };
 
 /// Reads graph files and the files that they include.
@@ -89,6 +92,7 @@ public:
 
 private:
     std::unique_ptr<Outline> read_graph(const Value& graph, const std::filesystem::path& folder);
+    Network read_network(const Value& graph, const std::filesystem::path& folder);
     OutlineNode read_node(const Value& value, const std::filesystem::path& folder);
     ContainmentOptions read_containment(const Value& value);
     Connection read_connection(const Value& value);

@@ -93,6 +93,7 @@ private:
                                                      [](const auto& param) { return param.second.from_command_line; });
             node.is_recorded = flat.outline->is_recorded;
             contain(node, flat);
+            place(node, flat);
         }
     }
 
@@ -112,6 +113,16 @@ private:
                 R"('{}' is the vehicle's {}, whose failure must stop the run; it takes neither "isolate" nor "on_error")",
                 node.path, role_name(node.declared()));
         }
+    }
+
+    void place(GraphNode& node, const FlatNode& flat) {
+        std::vector<std::string> hosts;
+        for (const Network::Host& host : graph_.network.hosts) hosts.push_back(host.name);
+        node.host = flat.host.empty() && !hosts.empty() ? hosts.front() : flat.host;
+        node.is_remote = flat.outline->is_remote;
+        if (node.host.empty() || std::ranges::count(hosts, node.host) > 0) return;
+        faults_.add(flat.outline->place, "'{}' is on the unknown host '{}'{}", node.path, node.host,
+                    hosts.empty() ? R"(; list it in the graph's "hosts")" : suggestion(node.host, hosts));
     }
 
     NodeType find_type(const OutlineNode& node) {
@@ -309,7 +320,7 @@ Graph resolve_outline(const Read& read, const std::filesystem::path& file, const
     for (const std::string& set : overrides.sets) apply_set(*outline, set, overrides.folder, faults);
     for (const std::string& node : overrides.isolated) apply_isolate(*outline, node, faults);
 
-    Graph graph{.file = file, .wants_recording = reader.wants_recording()};
+    Graph graph{.file = file, .wants_recording = reader.wants_recording(), .network = outline->network};
     Resolver{graph, flatten(*outline, faults), catalogue, faults}.run();
     graph.wants_recording |= graph.has(WRASSE_ACTUATOR);
     return graph;

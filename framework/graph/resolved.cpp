@@ -17,6 +17,7 @@ Json write_edge(const Graph& graph, const wrasse_input& input, const Edge& edge)
 }
 
 Json write_resolved(const Graph& graph, const GraphNode& seat, const GraphNode& node) {
+    if (seat.original) return write_resolved(graph, *seat.original, *seat.original);
     Json json{{"type", node.type.name}, {"sha256", node.type.library->sha256()}};
     for (std::size_t index = 0; index < node.params.size(); ++index) {
         json[node.given[index] ? "params" : "defaults"][node.declared().params[index].name] =
@@ -27,6 +28,7 @@ Json write_resolved(const Graph& graph, const GraphNode& seat, const GraphNode& 
         if (seat.inputs[index]) json["in"][input.name] = write_edge(graph, input, *seat.inputs[index]);
     }
     if (seat.match_tolerance > Time{}) json["match_tolerance_s"] = to_seconds(seat.match_tolerance);
+    if (seat.is_remote) json["remote"] = true;
     if (!seat.is_recorded) json["record"] = false;
     const Containment& containment = seat.containment;
     json["on_error"] = on_error_names.at(static_cast<std::size_t>(containment.on_error));

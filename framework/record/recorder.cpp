@@ -1,6 +1,7 @@
 #include "record/recorder.hpp"
 
 #include "host/builds.hpp"
+#include "record/sequencer.hpp"
 
 #include <fmt/core.h>
 
@@ -16,7 +17,6 @@ using namespace std::chrono_literals;
 constexpr std::size_t live_budget = 256 * megabyte;
 constexpr std::size_t stepped_budget = 32 * megabyte;
 constexpr std::size_t large_message = 4096;
-constexpr std::size_t deed_weight = 512;
 constexpr std::uintmax_t max_input_file = 128 * megabyte;
 constexpr auto flush_interval = 200ms;
 constexpr auto sync_interval = 500ms;
@@ -74,9 +74,8 @@ void Recorder::hear(const Deed& deed) {
         if (lost > 0) has_gap_ = true;
     }
     if (has_gap_ || !seat.is_replayable()) kept.inputs.clear();  // They would keep unrecorded messages in memory.
-    std::size_t weight = deed_weight;
-    for (const auto& [output, packet] : kept.sent) weight += packet.weight();
-    backlog_.add({std::move(kept), has_gap_}, weight);
+    const std::size_t weight = record::Sequencer::weight_of(kept);
+    backlog_.add({std::move(kept), has_gap_, commons_.settled()}, weight);
 }
 
 void Recorder::write() noexcept try { write_until_closed(); } catch (const std::exception& error) {
@@ -111,9 +110,15 @@ void Recorder::write_until_closed() {
         bytes_ = scribe.flush();
     };
     bool is_exact = true;
-    const auto write_entry = [&](const Entry& entry) {
+    record::Sequencer sequencer;
+    const auto write_deed = [&](const Deed& deed) {
+        scribe.write(deed);
+        messages_ += deed.sent.size();
+        flush_if_due();
+    };
+    const auto write_entry = [&](Entry entry) {
         if (const auto* file = std::get_if<record::InputFile>(&entry.content)) return scribe.write(*file);
-        const Deed& deed = std::get<Deed>(entry.content);
+        Deed& deed = std::get<Deed>(entry.content);
         if (entry.follows_gap && std::exchange(is_exact, false)) {
             scribe.write_gap(deed.due);
             say(Notice::Level::warning,
@@ -121,14 +126,13 @@ void Recorder::write_until_closed() {
                             "dropping messages since {:.1f} s; a replay will end there",
                             to_seconds(deed.due)));
         }
-        scribe.write(deed);
-        messages_ += deed.sent.size();
-        flush_if_due();
+        sequencer.add(std::move(deed), entry.settled, write_deed);
     };
     while (backlog_.drain(write_entry)) {
         scribe.release_read_messages();
         flush_if_due();
     }
+    sequencer.release(forever, write_deed);
     if (has_gap_ && is_exact) scribe.write_gap(commons_.wall());
     bytes_ = scribe.close();
 }

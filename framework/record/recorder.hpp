@@ -28,6 +28,7 @@ private:
     struct Entry {
         std::variant<Deed, record::InputFile> content;
         bool follows_gap = false;
+        Time settled{};
     };
 
     void write() noexcept;

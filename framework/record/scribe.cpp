@@ -55,8 +55,9 @@ void Scribe::put(std::uint16_t channel, const wrasse_type& type, const void* mes
     if (encoded_.size() < size) encoded_.resize(size);
     cdr::encode_into(type, message, encoded_);
     make_sure_of_room(size);
-    // Threads hand in their deeds a little out of order, which rosbags refuses in a file that was never closed.
-    if (commons_.clock == Clock::live) due = latest_logged_ = std::max(due, latest_logged_);
+    // Live threads hand in their deeds a little out of order, which rosbags refuses in a file that was never closed.
+    if (due == forever || (commons_.clock == Clock::live && due < latest_logged_)) due = latest_logged_;
+    latest_logged_ = std::max(due, latest_logged_);
     writer_.write(channel, (epoch_ + due).count(), (epoch_ + time).count(), std::span{encoded_}.first(size));
 }
 
@@ -64,17 +65,16 @@ template <Message T>
 void Scribe::put(const char* topic, const T& message, Time time) {
     auto found = own_channels_.find(topic);
     if (found == own_channels_.end()) found = own_channels_.emplace(topic, channel(topic, type_of<T>())).first;
-    put(found->second, type_of<T>(), &message, time, time);
+    put(found->second, type_of<T>(), &message, time, time == forever ? latest_logged_ : time);
 }
 
 void Scribe::write(const InputFile& file) {
-    if (files_.emplace(file.path.view()).second) put(files_topic, file, last_due_);
+    if (files_.emplace(file.path.view()).second) put(files_topic, file, latest_logged_);
 }
 
 void Scribe::write(const Deed& deed) {
     const GraphNode& seat = commons_.graph.nodes[deed.seat];
     const bool is_due_when_seen = seat.is_source() && commons_.clock == Clock::stepped;
-    last_due_ = deed.due;
     for (const auto& [output, packet] : deed.sent) {
         const wrasse_output& port = seat.declared().outputs[output];
         const auto [known, is_new] = output_channels_.try_emplace({deed.seat, output});

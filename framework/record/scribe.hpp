@@ -55,7 +55,6 @@ private:
     std::set<std::string> files_;
     std::vector<std::uint64_t> released_;
     std::uint64_t messages_ = 0;
-    Time last_due_{};
     Time latest_logged_{};
     std::uintmax_t room_ = 0;
     bool has_gap_ = false;

@@ -49,7 +49,7 @@ void Comparison::hear(const Deed& deed) try {
 
 void Comparison::compare(Track& track, const hosting::Packet& packet, Time due) {
     std::deque<hosting::Packet>& recorded = track.recorded;
-    while ((recorded.empty() || recorded.back().time() <= packet.time()) && read_until_ <= due + max_lag && read_next())
+    while ((recorded.empty() || recorded.back().time() <= packet.time()) && read_until_ - max_lag <= due && read_next())
         continue;
     // Of several messages of one time, each is held against the next.
     const auto is_passed = [&] {

@@ -44,7 +44,7 @@ private:
     std::map<std::pair<std::size_t, std::uint32_t>, Track> tracks_;
     std::map<const mcap::Channel*, Track*> channels_;
     mcap::Reader reader_;
-    Time read_until_ = Time::min();
+    Time read_until_{};
     std::ofstream csv_;
     std::string failure_;
 };

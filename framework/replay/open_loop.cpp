@@ -55,16 +55,12 @@ private:
     hosting::Effects effects_;
 };
 
-/// Keeps the node's outputs, and nothing else of it.
 void play(const Recording& recording, GraphNode& node, bool is_read) {
-    const auto shell = std::make_shared<wrasse_node_type>(node.declared());
-    shell->role = WRASSE_ORDINARY;
-    shell->flags = shell->input_count = shell->param_count = 0;
-    node = {.path = node.path, .name = node.name, .type = {node.type.name, shell.get(), node.type.library}};
-    node.stand_in = [&recording, path = node.path, shell, is_read]() -> std::unique_ptr<Performer> {
-        if (is_read) return std::make_unique<Player>(recording, path, *shell);
+    node = node.stood_in_for([&recording, path = node.path, type = node.type,
+                              is_read](hosting::Surroundings&) -> std::unique_ptr<Performer> {
+        if (is_read) return std::make_unique<Player>(recording, path, *type.declared);
         return std::make_unique<Silence>();
-    };
+    });
 }
 
 bool is_simulator(const GraphNode& node) {

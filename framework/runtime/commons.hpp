@@ -25,6 +25,8 @@ struct Commons {
     std::function<std::string()> record;
     std::atomic<std::chrono::steady_clock::time_point> origin = std::chrono::steady_clock::time_point::max();
     std::atomic<bool> halting = false;
+    /// Under the scheduler's lock: no deed still to come is due before this.
+    std::function<Time()> settled;
     std::vector<Audience*> audience;  ///< Guarded by the scheduler's lock
 };
 

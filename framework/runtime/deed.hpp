@@ -30,7 +30,7 @@ struct Deed {
     bool was_stopping = false;
     Time time{};  ///< The event's; for a succession, that of the new node's start
     Time now{};   ///< What the node's clock said
-    Time due{};   ///< When its messages reached their readers; those of a stepped source do so at their own times
+    Time due{};   ///< When its messages reached their readers; `forever` as the stepped clock runs out
     std::chrono::steady_clock::time_point began{};
     Time cost{};
     std::vector<hosting::Packet> inputs{};

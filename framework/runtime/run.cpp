@@ -45,9 +45,16 @@ Run::Run(Graph graph, RunOptions options)
     if (options.traces) admit(*(tracer_ = std::make_unique<Tracer>(commons)));
 }
 
-Run::~Run() { scheduler_->commons().journal.close(); }
+Run::~Run() {
+    scheduler_->commons().journal.close();
+    if (has_run_) return;
+    recorder_.reset();
+    tracer_.reset();
+    folder_.remove_if_untouched();
+}
 
 Snapshot Run::execute() {
+    has_run_ = true;
     Journal& journal = scheduler_->commons().journal;
     for (const std::string& note : graph().notes) journal.add({Notice::Level::note, "", {}, note});
     try {
@@ -124,6 +131,12 @@ void Run::replace(std::size_t seat, GraphNode node, Succession succession) {
         {Notice::Level::event, stays.path, scheduler_->now(seat), "not swapped: " + refusal});
     throw WrongCall{fmt::format("'{}' is not swapped: {}", stays.name, refusal)};
 }
+
+void Run::nudge(std::size_t seat) { scheduler_->nudge(seat); }
+
+void Run::notify(Notice notice) { scheduler_->commons().journal.add(std::move(notice)); }
+
+Time Run::wall() const { return scheduler_->commons().wall(); }
 
 void Run::admit(Audience& audience) { scheduler_->admit(audience); }
 

@@ -35,11 +35,16 @@ public:
     /// Starts `node` beside the one in `seat`, and then lets it take over. Throws WrongCall, with the old node still
     /// running, if that fails. No other change to the seat may be under way.
     void replace(std::size_t seat, GraphNode node, Succession succession);
+    /// Calls a live node that has a timer now, as its timer would.
+    void nudge(std::size_t seat);
+    void notify(Notice notice);
     /// See Scheduler::admit().
     void admit(Audience& audience);
     void dismiss(Audience& audience);
 
     std::shared_ptr<const GraphNode> occupant(std::size_t seat) const;
+    /// The machine's clock, from the end of start-up; zero until then.
+    Time wall() const;
     Progress progress() const;
     Snapshot snapshot() const;
     const Graph& graph() const;
@@ -54,6 +59,7 @@ private:
     RunFolder folder_;
     std::unique_ptr<Recorder> recorder_;
     std::unique_ptr<Tracer> tracer_;
+    bool has_run_ = false;
 };
 
 }  // namespace wrasse

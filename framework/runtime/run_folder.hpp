@@ -24,10 +24,10 @@ public:
     /// run.json and metrics.json. If the run ended during start-up and no node wrote anything, removes the folder
     /// instead.
     void write(const Graph& graph, const RunOptions& options, const Snapshot& snapshot) const;
-
-private:
+    /// Unless a node has written something there. Returns whether it did.
     bool remove_if_untouched() const;
 
+private:
     std::filesystem::path folder_;
     bool was_made_ = false;
 };

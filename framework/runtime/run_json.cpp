@@ -45,7 +45,8 @@ Json describe_node(const Graph& graph, const GraphNode& node, const NodeStatisti
     }
     if (node.match_tolerance > Time{}) json["match_tolerance_s"] = to_seconds(node.match_tolerance);
     if (node.containment.isolate) json["isolate"] = true;
-    if (node.stand_in) json["played"] = true;
+    if (node.stand_in) json[node.is_remote ? "remote" : "played"] = true;
+    if (!node.host.empty()) json["host"] = node.host;
     const Histogram& latency = statistics.latency;
     json.update({{"calls", statistics.calls},
                  {"latency_ms",

@@ -35,6 +35,9 @@ Scheduler::Scheduler(Graph graph, RunOptions options)
     Station::link(stations_);
     if (!live_) horizons_.emplace(stations_);
     assign_lanes();
+    commons_.settled = [this] {
+        return live_ ? forever : std::ranges::min_element(stations_, {}, &Station::horizon)->horizon;
+    };
 }
 
 void Scheduler::assign_lanes() {
@@ -328,6 +331,15 @@ void Scheduler::request(std::size_t node, std::shared_ptr<Change> change) {
     const Lock lock{mutex_};
     read_clock();
     stations_[node].request(std::move(change));
+    Claims claims;
+    consider(stations_[node], claims);
+    hand_over(claims);
+}
+
+void Scheduler::nudge(std::size_t node) {
+    const Lock lock{mutex_};
+    read_clock();
+    stations_[node].nudge(wall_);
     Claims claims;
     consider(stations_[node], claims);
     hand_over(claims);

@@ -25,6 +25,7 @@ public:
     // Any thread may call the rest, at any time.
     void interrupt();
     void request(std::size_t node, std::shared_ptr<Change> change);
+    void nudge(std::size_t node);
     void withdraw(std::size_t node, const Change& change, const std::string& cause);
     /// `audience` first hears the newest message of each output, and then every deed until it leaves.
     void admit(Audience& audience);

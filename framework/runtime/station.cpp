@@ -219,7 +219,9 @@ void Station::announce(Time due) {
                     .was_stopping = was_stopping_,
                     .time = is_succession ? tenure_->started_at() : Time{event_.time},
                     .now = now_,
-                    .due = due == forever ? now_.load() : due,
+                    .due = is_source_ && !live_ && !effects_->sent.empty()
+                               ? std::max(due, effects_->sent.front().second.time())
+                               : due,
                     .began = began_,
                     .cost = cost_,
                     .inputs = std::exchange(packets_, std::vector<hosting::Packet>(packets_.size())),

@@ -63,6 +63,8 @@ public:
 
     /// Makes stopping the next turn, ahead of anything queued.
     void request_stop() { stop_requested_ = true; }
+    /// Brings its next timer event forward, on the live clock.
+    void nudge(Time wall) { next_tick_ = period_ > Time{} && !finished_ ? std::min(next_tick_, wall) : next_tick_; }
     void request(std::shared_ptr<Change> change);
     /// Refuses the change, unless it has begun.
     void withdraw(const Change& change, const std::string& cause);

@@ -41,7 +41,7 @@ Tenure::~Tenure() {
 }
 
 std::unique_ptr<Performer> Tenure::make_performer() {
-    if (node_->stand_in) return node_->stand_in();
+    if (node_->stand_in) return node_->stand_in(*this);
     const Commons& commons = seat_.commons;
     const Containment& containment = node_->containment;
     hosting::Placement placement = node_->placement(commons.options.seed, commons.threads, folder_);
