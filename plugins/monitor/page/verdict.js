@@ -75,7 +75,7 @@ function faultsOf(run, pulse) {
         ...Object.values(run.vitals).flatMap((vitals) => vehicleFaults(vitals, pulse)),
         recording?.failure && `The recording has stopped: ${recording.failure}`,
         ...Object.entries(nodes).map(([path, node]) => (node.failure ? `${path} failed: ${node.failure}` :
-            pulse.before && pulse.gain(path, (n) => n.restarts) > 0 && `${path} is being restarted.`)),
+            pulse.before && pulse.gain(path, (n) => n.restarts) > 0 && `${path} has just been restarted.`)),
         ...Object.entries(run.problems).map(([output, text]) => `The monitor cannot show ${output}: ${text}`),
     ].filter(Boolean);
 }
@@ -92,11 +92,12 @@ function showRecording({open, status: {recording}}) {
 export function showVerdict({phase, mood, text}, run, pulse) {
     const name = run ? graphName(run.status) : "Wrasse monitor";
     document.title = `${phase} · ${name}`;
-    byId("header").className = mood;
+    const faults = run ? faultsOf(run, pulse) : [];
+    // The alerts scroll out of sight, and the header does not.
+    byId("header").className = mood === "running" && faults.length > 0 ? "trouble" : mood;
     fill(byId("title"), name);
     fill(byId("phase"), phase);
-    fill(byId("alerts"), text && html("p", {class: mood}, text),
-        run ? faultsOf(run, pulse).map((fault) => html("p", {}, fault)) : []);
+    fill(byId("alerts"), text && html("p", {class: mood}, text), faults.map((fault) => html("p", {}, fault)));
     if (!run) return;
     const {status} = run;
     fill(byId("place"), run.folder);
@@ -115,6 +116,7 @@ export function showNotices({notices, notice_count}) {
         newest.set(key, {...(newest.get(key) ?? notice), times: (newest.get(key)?.times ?? 0) + 1});
     }
     fill(byId("notices"), [...newest.values()].map(({time_s, level, node, text, times}) => html("li", {},
-        html("small", {}, clock(time_s)), " ", level !== "note" && html("span", {class: "alert"}, `${level} `),
+        html("small", {}, clock(time_s)), " ",
+        ["warning", "error"].includes(level) && html("span", {class: "alert"}, `${level} `),
         node && html("b", {}, `${node} `), text, times > 1 && html("small", {}, ` ${times}×`))));
 }
