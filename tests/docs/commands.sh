@@ -40,7 +40,13 @@ try_graph() {
 try() {
     local help word
     help=$("$wrasse" "$1" --help) || return
-    [[ ${2:-} == "" ]] || help+=$("$wrasse" "$1" "${2##-*}" "${3:-}" --help 2>&1) # Some commands have their own.
+    # Only names of commands may precede --help: after an option it would be that option's value, and the command would run.
+    for word in "${@:2}"; do
+        if [[ $word =~ ^[a-z]+$ ]] && sed -n '/^Subcommands:/I,$p' <<<"$help" | grep -qE "^ +$word "; then
+            help+=$("$wrasse" "$1" "$word" --help)
+            break
+        fi
+    done
     for word in "$@"; do
         if [[ $word == --?* ]] && ! grep -qw -- "${word%%=*}" <<<"$help"; then
             echo "it has no option $word"
