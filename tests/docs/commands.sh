@@ -20,7 +20,7 @@ calls() {
 try_graph() {
     local graph=$1 changes=() needs_nothing=true value
     [[ -f $graph || -f graphs/$graph.json ]] || return 0
-    [[ $graph =~ -(sim|video)$|^tests/scenario/ ]] || needs_nothing=false
+    [[ $graph =~ ^((explore|steer|survey)-sim|(explore|annotate)-video|tests/scenario/swim.json)$ ]] || needs_nothing=false
     while shift && (($# > 0)); do
         value=${2:-}
         [[ $1 == --plugin-path || $1 == --swap && $value == *.json ]] && return 0 # They are the reader's own.
