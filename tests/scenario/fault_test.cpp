@@ -44,7 +44,8 @@ Exit run_to_end(std::vector<std::string> arguments) {
 /// way of its speed.
 fs::path write_graph(const fs::path& folder) {
     for (const char* name : {"parts", "models"}) fs::create_symlink(source_folder() / "graphs" / name, folder / name);
-    Json graph = Json::parse(read_file(source_folder() / "graphs/survey-sim.json"));
+    Json graph =
+        Json::parse(read_file(source_folder() / "graphs/survey-sim.json"), nullptr, true, /*ignore_comments=*/true);
     Json& nodes = graph["nodes"];
     for (const char* camera : {"camera", "below"}) nodes[camera]["params"].update({{"width", 64}, {"rate_hz", 10}});
     nodes["explore"].update({{"isolate", true}, {"deadline_s", 1}});
