@@ -53,7 +53,10 @@ std::string advice_on_type(const std::string& type, const std::vector<std::strin
     const std::string plugin = type.substr(0, type.find('.'));
     const auto is_its = [&](const std::string& other) { return other.starts_with(plugin + '.'); };
     std::string nearest = suggestion(type, offered);
-    if (plugin == type || nearest.ends_with('?') || std::ranges::any_of(offered, is_its)) return nearest;
+    if (plugin == type || nearest.ends_with('?')) return nearest;
+    if (std::ranges::any_of(offered, is_its)) {
+        return fmt::format("{}, unless a part of the plugin is not installed (packages wrasse-{}-*)", nearest, plugin);
+    }
     return fmt::format("; install the plugin '{0}' (package wrasse-{0}), or give its folder with --plugin-path",
                        plugin);
 }

@@ -20,6 +20,7 @@ if [[ ! -f $root/usr/sbin/policy-rc.d ]]; then
     mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)}
     echo "Making a minimal $suite in $root" >&2
     debootstrap --variant=minbase "$suite" "$root" ${mirror:+"$mirror"} >/dev/null
+    cp /etc/hosts "$root/etc/"
     printf '#!/bin/sh\nexit 101\n' >"$root/usr/sbin/policy-rc.d" # Packages start no services.
     chmod +x "$root/usr/sbin/policy-rc.d"
 fi
@@ -36,7 +37,7 @@ enter() {
     for folder in /dev /sys "$PWD" ${CCACHE_DIR:+"$CCACHE_DIR"}; do
         mount --mkdir --rbind "$folder" "$root$folder"
     done
-    mapfile -t settings < <(env | grep -E '^(WRASSE_|CCACHE_|(TERM|PIP_CERT|PIP_INDEX_URL|https?_proxy)=)')
+    mapfile -t settings < <(env | grep -E '^(WRASSE_|CCACHE_|(LANG|TERM|PIP_CERT|PIP_INDEX_URL|https?_proxy)=)')
     chroot "$root" env --ignore-environment --chdir="$PWD" HOME=/root PATH=/usr/local/bin:/usr/sbin:/usr/bin \
         "${settings[@]}" "${@:2}"
 }

@@ -173,6 +173,19 @@ HWY_INLINE void store_rounded(Floats values, float scale, std::int16_t* to) {
     hn::StoreU(hn::DemoteTo(halves, rounded), halves, to);
 }
 
+#if HWY_ARCH_ARM
+/// NEON's vectors have a constructor, which GCC will not inline into std::array's: that is not compiled for the target.
+template <int size>
+struct Line : std::array<Floats, size> {
+    HWY_INLINE Line() : std::array<Floats, size>{} {}
+    using std::array<Floats, size>::operator=;
+};
+#else
+/// A row or a column of a tile, not yet filled in.
+template <int size>
+using Line = std::array<Floats, size>;
+#endif
+
 template <int side>
 void transform_tiles_of(const float* in, Extent extent, const float* zeros, Tiles tiles, float scale, std::int16_t* out,
                         int stride) {
@@ -191,9 +204,9 @@ void transform_tiles_of(const float* in, Extent extent, const float* zeros, Tile
             }
         }
         for (int channel = 0; channel < channels; channel += lanes, out += lanes) {
-            std::array<Floats, span> columns[span];
+            Line<span> columns[span];
             for (int i = 0; i < span; ++i) {
-                std::array<Floats, span> row;
+                Line<span> row;
                 for (int j = 0; j < span; ++j) row[j] = hn::LoadU(floats, sources[i][j] + channel);
                 row = to_points(row);
                 for (int j = 0; j < span; ++j) columns[j][i] = row[j];
@@ -216,9 +229,9 @@ void finish_tiles_of(const float* sums, Tiles tiles, const Destination& destinat
         const int top = tile / across * side;
         const int left = tile % across * side;
         for (int lane = 0; lane < panel; lane += lanes, sums += lanes) {
-            std::array<Floats, span> rows[side];
+            Line<span> rows[side];
             for (int j = 0; j < span; ++j) {
-                std::array<Floats, span> column;
+                Line<span> column;
                 for (int i = 0; i < span; ++i) column[i] = hn::Load(floats, sums + (i * span + j) * stride);
                 const std::array<Floats, side> shorter = from_points(column);
                 for (int i = 0; i < side; ++i) rows[i][j] = shorter[i];
