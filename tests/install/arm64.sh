@@ -20,7 +20,8 @@ qemu-aarch64 /usr/bin/wrasse run explore-video --set camera.uri=docs/images --ou
 
 echo "== The kernels"
 rm build/arm64.options # The next ./dev configures afresh.
-cmake --preset arm64 --log-level=WARNING -DWRASSE_TESTS=ON "-DWRASSE_ONLY_TESTS=plugins/topics;plugins/features_orb" \
+cmake --preset arm64 --log-level=WARNING --no-warn-unused-cli -DWRASSE_TESTS=ON \
+    "-DWRASSE_ONLY_TESTS=plugins/topics;plugins/features_orb" \
     "-DWRASSE_ONLY_PLUGINS=features;features/vocabulary;topics;video" >/dev/null
 ninja -C build/arm64 -j "$(nproc)" topics_test features_orb_test
 ctest --test-dir build/arm64 --output-on-failure --no-tests=error -R "Sampler|WordIndex|FastCorners|OrbExtractor"
