@@ -1,4 +1,7 @@
 pkg_check_modules(roscpp REQUIRED IMPORTED_TARGET roscpp)
+# Debian 13's roscpp.pc has an empty prefix.
+list(REMOVE_ITEM roscpp_INCLUDE_DIRS /include)
+set_target_properties(PkgConfig::roscpp PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${roscpp_INCLUDE_DIRS}")
 
 wrasse_add_plugin(aqua_ros
     SOURCES camera_node.cpp commander.cpp conventions.cpp driver_nodes.cpp emulator_node.cpp errand.cpp telemetry.cpp
