@@ -98,7 +98,7 @@ Exit preflight(Graph graph, RunOptions options, const Site& site) {
     if (options.duration == forever) options.duration = default_trial;
     Terminal terminal{options, "preflight"};
     // It has no control socket, so nothing can arm it.
-    Launch launch{std::move(graph), std::move(options), site};
+    Launch launch{std::move(graph), options, site};
     Run& run = launch.run;
     const Snapshot snapshot = terminal.execute(run);
 

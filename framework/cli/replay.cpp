@@ -8,12 +8,12 @@
 namespace wrasse::cli {
 namespace {
 
-using replay::Verdict;
+using End = replay::Verdict::End;
 
-void print_verdict(const Verdict& verdict, const std::vector<std::string>& differences) {
+void print_verdict(const replay::Verdict& verdict, const std::vector<std::string>& differences) {
     const std::string same = fmt::format("{} from {} over {}", counted(verdict.messages, "message"),
                                          counted(verdict.events, "call"), spell_duration(verdict.reached));
-    if (verdict.end == Verdict::End::difference) {
+    if (verdict.end == End::difference) {
         fmt::print("The replay differs. {}\nBefore that, it made the same {}.\n", verdict.difference, same);
         for (const std::string& cause : differences) fmt::print("Note that {}.\n", cause);
         if (differences.empty()) {
@@ -24,18 +24,18 @@ void print_verdict(const Verdict& verdict, const std::vector<std::string>& diffe
         return;
     }
     fmt::print("The replay is identical, bit for bit: {}.\n", same);
-    if (verdict.end == Verdict::End::cut_off) fmt::print("The recording is cut off there.\n");
-    if (verdict.end == Verdict::End::gap) fmt::print("The recording has a gap there, where messages were dropped.\n");
-    if (verdict.end == Verdict::End::interrupted) fmt::print("It was stopped before the end of the recording.\n");
+    if (verdict.end == End::cut_off) fmt::print("The recording is cut off there.\n");
+    if (verdict.end == End::gap) fmt::print("The recording has a gap there, where messages were dropped.\n");
+    if (verdict.end == End::interrupted) fmt::print("It was stopped before the end of the recording.\n");
 }
 
-Exit replay_exactly(const replay::Recording& recording, replay::Staging& staging, RunOptions options,
+Exit replay_exactly(const replay::Recording& recording, replay::Staging& staging, const RunOptions& options,
                     Terminal& terminal) {
-    replay::Reenactment reenactment{recording, staging, staging.graph(), std::move(options)};
+    replay::Reenactment reenactment{recording, staging, staging.graph(), options};
     staging.put_files();
     const Snapshot snapshot = terminal.execute(reenactment);
     print_verdict(reenactment.verdict(), staging.differences());
-    return terminal.close(snapshot, reenactment.verdict().end == Verdict::End::difference ? failed : done);
+    return terminal.close(snapshot, reenactment.verdict().end == End::difference ? failed : done);
 }
 
 Exit replay_changed(const replay::Recording& recording, replay::Staging& staging, const Overrides& overrides,
@@ -44,7 +44,7 @@ Exit replay_changed(const replay::Recording& recording, replay::Staging& staging
     options.seed = recording.seed;
     options.threads = recording.threads;
     options.clock = Clock::stepped;
-    Run run{replay::open_loop(recording, recorded, staging.graph(overrides)), std::move(options)};
+    Run run{replay::open_loop(recording, recorded, staging.graph(overrides)), options};
     staging.put_files();
     replay::repeat_settings(recording, recorded, run);
     replay::Comparison comparison{recording, run.graph(), run.options().folder};
@@ -75,8 +75,7 @@ Exit replay_recording(const std::filesystem::path& place, const Overrides& overr
     const replay::Recording recording{place};
     Terminal terminal{options, "replay-" + recording.graph_file.stem().string()};
     replay::Staging staging{recording, plugin_places, options.folder};
-    if (overrides.sets.empty() && overrides.swaps.empty())
-        return replay_exactly(recording, staging, std::move(options), terminal);
+    if (overrides.sets.empty() && overrides.swaps.empty()) return replay_exactly(recording, staging, options, terminal);
     return replay_changed(recording, staging, overrides, std::move(options), terminal);
 }
 

@@ -13,18 +13,17 @@ Exit run(Graph graph, RunOptions options, const Site& site) {
         complain("warning: --for stops the vehicle wherever it is; the supervisor's own limit ends a mission safely");
     }
     Terminal terminal{options, graph.file.stem().string() + (site.host.empty() ? "" : "-" + site.host)};
-    Launch launch{std::move(graph), std::move(options), site};
+    Launch launch{std::move(graph), options, site};
     Run& run = launch.run;
-    const Snapshot snapshot = [&] {
-        std::optional<control::Server> server;
-        try {
-            server.emplace(run, site.plugin_places);
-        } catch (const std::runtime_error& error) {
-            complain(fmt::format("warning: `wrasse ctl` and `wrasse monitor` cannot reach this run: {}", error.what()));
-        }
-        const Watchdog watchdog{run};
-        return terminal.execute(run);
-    }();
+    std::optional<control::Server> server;
+    try {
+        server.emplace(run, site.plugin_places);
+    } catch (const std::runtime_error& error) {
+        complain(fmt::format("warning: `wrasse ctl` and `wrasse monitor` cannot reach this run: {}", error.what()));
+    }
+    const Watchdog watchdog{run};
+    Snapshot snapshot = terminal.execute(run);
+    if (server && !server->close()) snapshot.abandoned = true;
 
     if (snapshot.reached_running) {
         const char* verb = snapshot.status == Snapshot::Status::failed        ? "Failed after"

@@ -47,9 +47,10 @@ Json Operator::answer(const Json& request) {
     // A swap can take long, and a supervisor is never swapped, so these need not wait for one.
     if (command == "arm") return done(arm(request));
     if (command == "disarm") return done(disarm());
-    const std::scoped_lock lock{changing_};
+    const std::unique_lock lock{changing_, std::chrono::seconds{30}};
+    if (!lock) throw WrongCall{"an earlier swap is still waiting for its new node to start"};
     if (command == "set") return done(set(request.at("target"), request.at("value"), request.value("folder", ".")));
-    if (command == "swap") return done(swap(request));
+    if (command == "swap") return done(replace(request));
     throw WrongCall{fmt::format("unknown command '{}'", command)};
 }
 
@@ -82,7 +83,7 @@ std::string Operator::set(const std::string& target, const std::string& value, c
     return fmt::format("{}.{} is now {}", node.name, param, spell(setting));
 }
 
-std::string Operator::swap(const Json& request) {
+std::string Operator::replace(const Json& request) {
     const std::size_t seat = seat_of(request.at("node"));
     const GraphNode& first = run_.graph().nodes[seat];
     if (first.is_critical()) {

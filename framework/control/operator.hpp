@@ -21,7 +21,7 @@ public:
 private:
     Json status() const;
     std::string set(const std::string& target, const std::string& value, const std::filesystem::path& folder);
-    std::string swap(const Json& request);
+    std::string replace(const Json& request);
     std::string arm(const Json& request);
     std::string disarm();
     std::vector<std::string> supervisors() const;
@@ -34,7 +34,7 @@ private:
 
     Run& run_;
     const std::vector<std::filesystem::path> plugin_places_;
-    std::mutex changing_;
+    std::timed_mutex changing_;
 };
 
 }  // namespace wrasse::control

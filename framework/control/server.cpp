@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t max_callers = 64;
 constexpr std::size_t max_request_bytes = megabyte;
 constexpr int max_request_depth = 8;
+constexpr std::chrono::seconds closing_patience{2};
 /// A caller that reads nothing for this long is let go.
 constexpr timeval sending_patience{10, 0};
 
@@ -36,13 +37,18 @@ Server::Server(Run& run, std::vector<std::filesystem::path> plugin_places)
       listener_{run.options().folder},
       doorkeeper_{[this] { accept_callers(); }} {}
 
-Server::~Server() {
+bool Server::close() {
     listener_.shut();
-    doorkeeper_.join();
+    if (doorkeeper_.joinable()) doorkeeper_.join();
     // A reply that is on its way still goes out.
     for (const Caller& caller : callers_)
         shutdown(caller.connection.descriptor(), caller.is_watching ? SHUT_RDWR : SHUT_RD);
-    callers_.clear();
+    const auto deadline = std::chrono::steady_clock::now() + closing_patience;
+    while (!std::ranges::all_of(callers_, [](const Caller& caller) { return caller.has_left.load(); })) {
+        if (std::chrono::steady_clock::now() > deadline) return false;
+        std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    }
+    return true;
 }
 
 void Server::accept_callers() {

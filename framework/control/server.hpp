@@ -15,7 +15,11 @@ class Server {
 public:
     /// Throws std::runtime_error if there can be no socket.
     Server(Run& run, std::vector<std::filesystem::path> plugin_places);
-    ~Server();
+    ~Server() { close(); }
+
+    /// Returns false if a caller's thread is stuck in a node that it was starting. The server must then never be
+    /// destroyed.
+    bool close();
 
 private:
     struct Caller {

@@ -45,6 +45,12 @@ void GraphNode::configure(Performer& performer) const {
     require(performer.signal(WRASSE_CHECK, {}));
 }
 
+std::vector<std::string> Network::names() const {
+    std::vector<std::string> names(hosts.size());
+    std::ranges::transform(hosts, names.begin(), &Host::name);
+    return names;
+}
+
 std::string Graph::sender(const Edge& edge) const {
     const GraphNode& node = nodes[edge.node];
     return node.path + '.' + node.declared().outputs[edge.output].name;

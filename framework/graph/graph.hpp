@@ -87,6 +87,8 @@ struct Network {
         std::string address;
     };
 
+    std::vector<std::string> names() const;
+
     std::vector<Host> hosts{};
     std::int64_t domain = 0;
     std::string security{};  ///< A folder of certificates, or empty

@@ -119,8 +119,7 @@ private:
     }
 
     void place(GraphNode& node, const FlatNode& flat) {
-        std::vector<std::string> hosts;
-        for (const Network::Host& host : graph_.network.hosts) hosts.push_back(host.name);
+        const std::vector<std::string> hosts = graph_.network.names();
         node.host = flat.host.empty() && !hosts.empty() ? hosts.front() : flat.host;
         node.is_remote = flat.outline->is_remote;
         if (node.host.empty() || std::ranges::count(hosts, node.host) > 0) return;

@@ -50,8 +50,7 @@ std::uint64_t plan_of(const Graph& graph, std::uint64_t seed) {
 
 Share::Share(const Graph& whole, std::string host_name, std::uint64_t seed)
     : host{std::move(host_name)}, graph{whole}, plan{plan_of(whole, seed)} {
-    std::vector<std::string> hosts;
-    for (const Network::Host& each : whole.network.hosts) hosts.push_back(each.name);
+    const std::vector<std::string> hosts = whole.network.names();
     if (std::ranges::count(hosts, host) == 0) {
         throw WrongCall{fmt::format("--host {}: the graph has no such host{}", host,
                                     hosts.empty() ? R"(; it lists no "hosts")" : suggestion(host, hosts))};

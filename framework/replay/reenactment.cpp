@@ -29,7 +29,7 @@ Reenactment::Part::Part(const GraphNode& node, Commons& commons)
                  .outputs = std::vector<OutputCounts>(node.declared().output_count)},
       last_times(node.declared().output_count, Time::min()) {}
 
-Reenactment::Reenactment(const Recording& recording, Staging& staging, Graph graph, RunOptions options)
+Reenactment::Reenactment(const Recording& recording, Staging& staging, Graph graph, const RunOptions& options)
     : recording_{recording},
       staging_{staging},
       commons_{std::move(graph), as_recorded(options, recording)},

@@ -24,7 +24,7 @@ struct Verdict {
 class Reenactment {
 public:
     /// `options` gives the folder, and whom to tell. Throws as Run's constructor does.
-    Reenactment(const Recording& recording, Staging& staging, Graph graph, RunOptions options);
+    Reenactment(const Recording& recording, Staging& staging, Graph graph, const RunOptions& options);
 
     /// Ends at the first difference. Every node is stopped, so a run that was killed gets its report.
     Snapshot execute();

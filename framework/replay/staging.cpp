@@ -22,7 +22,7 @@ bool is_unchanged(const record::InputFile& recorded) {
 
 }  // namespace
 
-Staging::Staging(const Recording& recording, std::vector<fs::path> plugin_places, fs::path folder)
+Staging::Staging(const Recording& recording, const std::vector<fs::path>& plugin_places, const fs::path& folder)
     : recording_{recording}, installed_{plugin_places}, chosen_{installed_}, graph_(recording.graph) {
     std::map<std::string, std::string> first_builds;
     const auto note_build = [&](const Json& node) {

@@ -14,7 +14,8 @@ namespace wrasse::replay {
 /// overwritten.
 class Staging {
 public:
-    Staging(const Recording& recording, std::vector<std::filesystem::path> plugin_places, std::filesystem::path folder);
+    Staging(const Recording& recording, const std::vector<std::filesystem::path>& plugin_places,
+            const std::filesystem::path& folder);
 
     /// As the run began. Throws WrongGraph.
     Graph graph(const Overrides& overrides = {});

@@ -14,6 +14,8 @@ constexpr std::size_t live_queue = 2;
 /// An observer would rather be complete than fresh.
 constexpr std::size_t live_observer_queue = 32;
 constexpr std::size_t min_matching_capacity = 64;
+/// A driver takes a moment to find its vehicle, which is no cause for a warning.
+constexpr Time start_up_grace = std::chrono::seconds{2};
 constexpr std::size_t deepening = 256;
 /// One event's messages, and those that a feedback delay holds, pass a full queue. This many more is a runaway loop.
 constexpr std::size_t max_excess = 100'000;
@@ -117,7 +119,8 @@ bool Inbox::take(Inlet& inlet, std::span<hosting::Packet> messages) {
 void Inbox::offer_latest(Time now, std::span<hosting::Packet> messages) {
     for (Inlet& inlet : inlets_) {
         if (inlet.kind != WRASSE_LATEST) return;
-        const bool overdue = now - (inlet.latest ? inlet.latest.time() : Time{}) > inlet.edge.max_age;
+        const bool overdue = inlet.latest ? now - inlet.latest.time() > inlet.edge.max_age
+                                          : now > std::max(inlet.edge.max_age, start_up_grace);
         if (inlet.latest && !overdue) {
             messages[inlet.input] = inlet.latest;
         } else {

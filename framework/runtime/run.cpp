@@ -35,7 +35,7 @@ Graph fitted_to_clock(Graph graph, const RunOptions& options) {
 
 }  // namespace
 
-Run::Run(Graph graph, RunOptions options)
+Run::Run(Graph graph, const RunOptions& options)
     : scheduler_{std::make_shared<Scheduler>(fitted_to_clock(std::move(graph), options),
                                              with_absolute_folder(options))},
       folder_{options.folder} {

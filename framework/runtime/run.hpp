@@ -16,7 +16,7 @@ class Tracer;
 class Run {
 public:
     /// Makes the folder, and starts no node. Throws WrongCall if the folder has files or cannot be made.
-    Run(Graph graph, RunOptions options);
+    Run(Graph graph, const RunOptions& options);
     ~Run();
 
     /// Returns when every node has finished and run.json and metrics.json are written. A run that ends during start-up

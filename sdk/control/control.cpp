@@ -138,7 +138,12 @@ Listener::Listener(const fs::path& run_folder) : greeting_{fs::absolute(run_fold
     fs::rename(draft, file_);
 }
 
-Listener::~Listener() { unlink(file_.c_str()); }
+Listener::~Listener() { shut(); }
+
+void Listener::shut() const {
+    unlink(file_.c_str());
+    socket_.shut();
+}
 
 std::optional<Connection> Listener::accept() const {
     for (;;) {

@@ -44,7 +44,7 @@ struct Swapping : ::testing::TestWithParam<Clock>, Rig {
         return run(nodes, {.clock = GetParam()});
     }
 
-    static Json swap(const Json& more) {
+    static Json swap_with(const Json& more) {
         Json request{{"command", "swap"}, {"node", "r"}};
         request.update(more);
         return request;
@@ -69,24 +69,24 @@ INSTANTIATE_TEST_SUITE_P(Clocks, Swapping, ::testing::Values(Clock::stepped, Clo
                          [](const auto& each) { return name(each.param); });
 
 TEST_P(Swapping, LosesNoMessageEvenBetweenTypesWithOtherPorts) {
-    const Outcome outcome = operate(
-        {set("r.add", "5"), swap({{"type", "probe.stranger"}}), swap({{"type", "probe.relay"}, {"sets", {"add=7"}}})});
+    const Outcome outcome = operate({set("r.add", "5"), swap_with({{"type", "probe.stranger"}}),
+                                     swap_with({{"type", "probe.relay"}, {"sets", {"add=7"}}})});
     EXPECT_THAT(additions(outcome), ::testing::ElementsAre(0, 5, 1'000'000, 7));
     EXPECT_THAT(replies.at(1), HasSubstr("has no parameter 'add', so the swap leaves it out"));
     EXPECT_EQ(outcome.values("end").size(), outcome.nodes.at("c").outputs[0].sent);
 }
 
 TEST_P(Swapping, HandsOverStateUnlessToldNotTo) {
-    const Outcome carried = operate({swap(Json::object())});
+    const Outcome carried = operate({swap_with(Json::object())});
     EXPECT_EQ(carried.nodes.at("r").metrics.at("seen"), carried.values("end").size());
-    const Outcome fresh = operate({swap({{"fresh", true}})});
+    const Outcome fresh = operate({swap_with({{"fresh", true}})});
     EXPECT_LT(fresh.nodes.at("r").metrics.at("seen"), fresh.values("end").size());
 }
 
 TEST_P(Swapping, LeavesTheOldNodeRunningIfTheChangeIsRefused) {
     const Outcome outcome =
-        operate({swap({{"sets", {"fails_to_start=true", "add=1"}}}), swap({{"type", "probe.options"}}),
-                 swap({{"type", "probe.rely"}}), swap({{"type", "probe.observer"}}), set("r.add", "13"),
+        operate({swap_with({{"sets", {"fails_to_start=true", "add=1"}}}), swap_with({{"type", "probe.options"}}),
+                 swap_with({{"type", "probe.rely"}}), swap_with({{"type", "probe.observer"}}), set("r.add", "13"),
                  set("r.add", "-1"), set("r.copies", "2"), set("x.add", "1")});
     EXPECT_THAT(replies, ::testing::ElementsAre(
                              HasSubstr("the new node failed to start: no such model"), HasSubstr("has no output 'out'"),
@@ -98,7 +98,7 @@ TEST_P(Swapping, LeavesTheOldNodeRunningIfTheChangeIsRefused) {
 }
 
 TEST_P(Swapping, ANewSourceCarriesOnWhereTheOldOneWas) {
-    const Outcome outcome = operate({swap({{"node", "c"}})});
+    const Outcome outcome = operate({swap_with({{"node", "c"}})});
     EXPECT_THAT(replies.at(0), HasSubstr("is now probe.counter"));
     EXPECT_THAT(additions(outcome), ::testing::ElementsAre(0));
 }
@@ -186,6 +186,16 @@ TEST_F(Ctl, RunsAPluginThatWasCopiedOverTheLoadedOneAndReplaysBoth) {
     ctl({"stop"});
     EXPECT_THAT(program->wait().out, HasSubstr("edition 2"));
     EXPECT_THAT(call({"replay", "out", "--plugin-path", "mine"}).out, HasSubstr("identical"));
+}
+
+TEST_F(Ctl, ANewNodeThatHangsInItsStartHoldsUpNeitherTheOldOneNorTheEnd) {
+    launch(endless_chain);
+    const Program swapping{wrasse_command({"ctl", "--run", "out", "swap", "r", "--set", "hangs_in_start=true"}),
+                           home.path()};
+    program->await("hanging");
+    await_more_calls("end");
+    EXPECT_EQ(ctl({"stop"}).status, 0);
+    EXPECT_EQ(program->wait().status, 0);
 }
 
 TEST_F(Ctl, HasASocketForItsOwnerAloneWhichSurvivesRudeCallers) {

@@ -102,6 +102,14 @@ TEST(Reenactment, PlaysTheReadersOfANodeThatIsNotRecorded) {
     EXPECT_EQ(reenact(outcome.folder).messages, 10);
 }
 
+/// A live run with a parameter's change, a swap and a restart. Every later release must open it.
+TEST(Reenactment, OpensARecordingOfVersionOne) {
+    const replay::Verdict verdict = reenact(source_folder() / "tests/framework/version-1.mcap");
+    EXPECT_EQ(verdict.difference, "");
+    EXPECT_EQ(verdict.end, End::whole);
+    EXPECT_EQ(verdict.messages, 37);
+}
+
 struct Replay : ::testing::Test, Running {
     void record(std::string_view nodes) const {
         write_file(home / "g.json", graph_of(nodes));

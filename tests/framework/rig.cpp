@@ -97,7 +97,7 @@ Outcome Rig::run(std::string_view nodes, RunOptions options) {
             outcome.calls[node.path].push_back(std::move(call));
         };
     }
-    run.emplace(resolve(nodes), std::move(options));
+    run.emplace(resolve(nodes), options);
     {
         const std::jthread beside{[&] { meanwhile ? meanwhile(*run) : void(); }};
         outcome.snapshot = run->execute();

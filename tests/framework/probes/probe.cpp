@@ -74,6 +74,7 @@ struct Relay : Node {
     Param<std::int64_t> finish_at{this, "finish_at", -1, "The token, counted from 0, at which it finishes"};
     Param<std::uint64_t> fail_every{this, "fail_every", 0, "It throws at each multiple of this, unless that is 0"};
     Param<bool> fails_to_start{this, "fails_to_start", false, "Whether start() throws"};
+    Param<bool> hangs_in_start{this, "hangs_in_start", false, "Whether start() never returns"};
     Param<bool> stall{this, "stall", false, "Whether its first call lasts until the run is stopping"};
     Param<Path> file{this, "file", "", "Written at the stop, in the run's folder"};
 
@@ -83,6 +84,9 @@ struct Relay : Node {
 
     void start() override {
         if (*fails_to_start) throw std::runtime_error{"no such model"};
+        if (!*hangs_in_start) return;
+        note("hanging");
+        hang();
     }
 
     void adjusted() override {

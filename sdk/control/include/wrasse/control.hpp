@@ -56,8 +56,7 @@ public:
 
     /// Waits for the next caller. Nothing once shut.
     std::optional<Connection> accept() const;
-    void shut() const { socket_.shut(); }
-    const std::filesystem::path& file() const { return file_; }
+    void shut() const;
 
 private:
     std::string greeting_;
