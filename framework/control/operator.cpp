@@ -63,7 +63,8 @@ Json Operator::status() const {
         node["metrics"] = statistics.metrics;
         node["adjustable"] = Json::object();
         for (const wrasse_param& param : hosting::params(statistics.node->declared())) {
-            if ((param.flags & WRASSE_ADJUSTABLE) == 0) continue;
+            // Arming is a command of its own, not a value to edit in passing.
+            if ((param.flags & WRASSE_ADJUSTABLE) == 0 || statistics.node->is_critical()) continue;
             node["adjustable"][param.name] = {{"doc", param.doc}, {"requirement", hosting::requirement(param)}};
         }
     }

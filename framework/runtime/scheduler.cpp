@@ -396,7 +396,8 @@ Snapshot Scheduler::snapshot() const {
                       .notices = std::move(notices)};
     for (const Station& station : stations_) snapshot.nodes.push_back(station.statistics());
     if (interrupted_) snapshot.status = Status::interrupted;
-    if (std::ranges::any_of(stations_, &Station::failed)) snapshot.status = Status::failed;
+    const bool goes_on = unfinished_ > 0 && !commons_.halting;  // As it does after an observer's failure.
+    if (!goes_on && std::ranges::any_of(stations_, &Station::failed)) snapshot.status = Status::failed;
     return snapshot;
 }
 

@@ -6,6 +6,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <cstring>
@@ -59,6 +60,14 @@ std::vector<Connection> call_everyone() {
     return connections;
 }
 
+std::optional<std::size_t> first_to_speak(const std::vector<Connection>& connections) {
+    std::vector<pollfd> waits;
+    waits.reserve(connections.size());
+    for (const Connection& connection : connections) waits.push_back({connection.descriptor(), POLLIN, 0});
+    if (waits.empty() || poll(waits.data(), waits.size(), greeting_patience_ms) <= 0) return std::nullopt;
+    return std::ranges::find_if(waits, [](const pollfd& wait) { return wait.revents != 0; }) - waits.begin();
+}
+
 /// `transfer(done)` moves some of the bytes from `done` on.
 template <class Transfer>
 bool completes(std::size_t size, const Transfer& transfer) {
@@ -108,8 +117,10 @@ void Connection::shut() const { shutdown(descriptor_, SHUT_RDWR); }
 Link connect(const fs::path& folder) {
     std::vector<Link> links;
     std::string running;
-    for (Connection& connection : call_everyone()) {
-        if (pollfd wait{connection.descriptor(), POLLIN, 0}; poll(&wait, 1, greeting_patience_ms) <= 0) continue;
+    std::vector<Connection> called = call_everyone();
+    while (const std::optional<std::size_t> first = first_to_speak(called)) {
+        Connection connection = std::move(called[*first]);
+        called.erase(called.begin() + static_cast<std::ptrdiff_t>(*first));
         const std::optional<std::string> greeting = connection.receive();
         if (!greeting) continue;
         Link link{std::move(connection), *greeting};
