@@ -172,6 +172,8 @@ public:
     }
 
     std::shared_ptr<PeerNetwork> network;
+    /// Apart from the readers, because an acknowledgement waits for any writer that is busy with an image.
+    const LocatorList acknowledgements = network->open_port();
     fast::Publisher* publisher = nullptr;
     fast::Subscriber* subscriber = nullptr;
     std::atomic<std::size_t> refusals = 0;
@@ -220,11 +222,10 @@ struct Writer::Entity final : fast::DataWriterListener {
 
 Writer::Writer(std::shared_ptr<Participant> participant, const Topic& topic) : entity_{std::make_unique<Entity>()} {
     entity_->participant = std::move(participant);
-    const PeerNetwork& network = *entity_->participant->network;
     auto qos = qos_of<fast::DataWriterQos>(topic, repairable);
     qos.reliable_writer_qos().times.heartbeatPeriod = duration_of(repair_period);
     qos.reliable_writer_qos().times.nackResponseDelay = duration_of(1ms);
-    qos.endpoint().unicast_locator_list = network.own_locators(network.acknowledgements);
+    qos.endpoint().unicast_locator_list = entity_->participant->acknowledgements;
     fast::Topic* named = entity_->participant->find(topic);
     entity_->writer = created("write " + topic.name, [&] {
         return entity_->participant->publisher->create_datawriter(named, qos, entity_.get());
@@ -280,6 +281,7 @@ Reader::Reader(std::shared_ptr<Participant> participant, const Topic& topic, std
     // The history holds only what waits for a repair.
     auto qos = qos_of<fast::DataReaderQos>(topic, 8 * repairable);
     qos.reliable_reader_qos().times.heartbeatResponseDelay = duration_of(1ms);
+    qos.endpoint().unicast_locator_list = entity_->participant->network->open_port();
     fast::Topic* named = entity_->participant->find(topic);
     entity_->reader = created("read " + topic.name, [&] {
         return entity_->participant->subscriber->create_datareader(named, qos, entity_.get());

@@ -102,9 +102,10 @@ struct RosSubscriber final : RosEnd<Source> {
     Queue<Arrival> inbox{16};
     Lateness lateness;
     std::optional<Reader> reader;
+    Time newest{};
     std::size_t malformed = 0;
+    std::size_t outdated = 0;
     bool has_warned_of_qos = false;
-    bool has_warned_of_age = false;
 
     void start() override {
         reader.emplace(join_ros(), topic_of(type_of<T>()),
@@ -117,14 +118,29 @@ struct RosSubscriber final : RosEnd<Source> {
         for (const Arrival& arrival : inbox.take_all()) {
             if (const std::optional<T> decoded = decode(arrival.sample.bytes)) {
                 const Time time = now();
-                message.send(*decoded, time - age_of(*decoded, arrival));
+                pass_on(*decoded, time - age_of(*decoded, arrival));
             }
             metric("malformed", static_cast<double>(malformed));
+            metric("outdated", static_cast<double>(outdated));
             metric("dropped", static_cast<double>(inbox.dropped()));
         }
     }
 
     void stop() override { reader.reset(); }
+
+    /// The runtime moves a time that goes back forward, which must do no more than mend jitter.
+    void pass_on(const T& decoded, Time time) {
+        constexpr Time max_jitter = 20ms;
+        if (time >= newest - max_jitter) {
+            newest = std::max(newest, time);
+            message.send(decoded, time);
+        } else if (outdated++ == 0) {
+            warn(
+                fmt::format("a message on {} was dropped: at {:.1f} s old, it is older than the last or than the run; "
+                            "if a clock is wrong, set stamps",
+                            *topic, to_seconds(now() - time)));
+        }
+    }
 
     std::optional<T> decode(const Bytes& bytes) {
         try {
@@ -148,9 +164,6 @@ struct RosSubscriber final : RosEnd<Source> {
             age += std::max(sample.written - stamp, Time{});
             if (*stamps == Stamps::utc) age = std::max(age, utc_now() - stamp);
         }
-        if (age > 10s && !std::exchange(has_warned_of_age, true))
-            warn(fmt::format("a message on {} is {:.0f} s old; if a clock is wrong, set stamps", *topic,
-                             to_seconds(age)));
         return age;
     }
 };

@@ -52,8 +52,9 @@ private:
     std::map<rtps::GuidPrefix_t, std::chrono::steady_clock::time_point> heard_;
 };
 
-/// All that a participant has of the network. It must outlive the participant.
-struct PeerNetwork final : TransportDescriptorInterface {
+/// All that a participant has of the network.
+class PeerNetwork final : public TransportDescriptorInterface {
+public:
     /// Of one domain on one computer.
     static constexpr std::uint32_t max_participants = 32;
     /// Fits an Ethernet frame, even in a tunnel: a datagram that IP had to split is lost with any of its pieces.
@@ -61,41 +62,46 @@ struct PeerNetwork final : TransportDescriptorInterface {
     static constexpr std::uint32_t datagram_bytes = eprosima::fastdds::rtps::s_maximumMessageSize;
 
     PeerNetwork(const std::vector<std::string>& names, std::uint32_t domain)
-        : TransportDescriptorInterface{frame_bytes, max_participants},
-          peers{names},
-          ports{well_known_ports(domain)},
-          receiver{peers, ports},
-          acknowledgements{peers, std::array{static_cast<std::uint16_t>(receiver.port() + 1)}},
-          sender{peers} {
+        : TransportDescriptorInterface{frame_bytes, max_participants}, peers{names}, sender{peers} {
         if (peers.are_local()) maxMessageSize = datagram_bytes;
-    }
-
-    static std::vector<std::uint16_t> well_known_ports(std::uint32_t domain) {
-        std::vector<std::uint16_t> ports(max_participants);
+        const rtps::PortParameters standard;
         for (std::uint32_t id = 0; id < max_participants; ++id)
-            ports[id] = rtps::PortParameters{}.getUnicastPort(domain, id);
-        return ports;
+            discovery_ports.push_back(standard.getUnicastPort(domain, id));
+        const std::uint32_t end = std::min(standard.portBase + standard.domainIDGain * (domain + 1), 65536U);
+        for (std::uint32_t port = end - 1; port > discovery_ports.back() + 1U; --port) spare_ports_.push_back(port);
+        discovery = bind(discovery_ports);
     }
 
     TransportInterface* create_transport() const override;
     std::uint32_t min_send_buffer_size() const override { return datagram_bytes; }
 
+    /// A port of the domain's with a buffer and a thread of its own, so that an image there holds back nothing else.
+    LocatorList open_port() { return bind(spare_ports_); }
     UdpReceiver& receiver_at(const Locator& local) const {
-        return local.port == acknowledgements.port() ? acknowledgements : receiver;
-    }
-    LocatorList own_locators(const UdpReceiver& at) const {
-        LocatorList locators;
-        for (const Address own : peers.own_addresses()) locators.push_back(locator_of(own, at.port()));
-        return locators;
+        const std::scoped_lock lock{mutex_};
+        return *receivers_.at(local.port);
     }
 
     Peers peers;
-    std::vector<std::uint16_t> ports;
-    mutable UdpReceiver receiver;
-    /// Apart, because an acknowledgement waits for any writer that is busy with an image, and commands must not.
-    mutable UdpReceiver acknowledgements;
+    std::vector<std::uint16_t> discovery_ports;
+    LocatorList discovery;
     mutable Attendance attendance;
     mutable UdpSender sender;  ///< The participant sends under a lock
+
+private:
+    LocatorList bind(const std::vector<std::uint16_t>& ports) {
+        auto receiver = std::make_unique<UdpReceiver>(peers, ports);
+        LocatorList locators;
+        for (const Address own : peers.own_addresses()) locators.push_back(locator_of(own, receiver->port()));
+        const std::scoped_lock lock{mutex_};
+        const std::uint16_t port = receiver->port();
+        receivers_[port] = std::move(receiver);
+        return locators;
+    }
+
+    std::vector<std::uint16_t> spare_ports_;
+    mutable std::mutex mutex_;
+    std::map<std::uint16_t, std::unique_ptr<UdpReceiver>> receivers_;
 };
 
 class PeerTransport final : public TransportInterface {
@@ -146,9 +152,9 @@ public:
         return true;
     }
 
-    // Discovery and data share a port. The ports are bound already.
+    // The ports are bound already.
     bool getDefaultUnicastLocators(LocatorList& locators, std::uint32_t /*port*/) const override {
-        locators = network_.own_locators(network_.receiver);
+        locators = network_.discovery;
         return true;
     }
     bool getDefaultMetatrafficUnicastLocators(LocatorList& locators, std::uint32_t port) const override {
@@ -190,7 +196,7 @@ private:
     static void send_to(const PeerNetwork& network, Datagram datagram, const Locator& locator) {
         if (locator == every_peer()) {
             for (const Address address : network.peers.addresses()) {
-                for (const std::uint16_t port : network.ports) network.sender.send(datagram, address, port);
+                for (const std::uint16_t port : network.discovery_ports) network.sender.send(datagram, address, port);
             }
         } else {
             Address address = 0;

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <system_error>
 
 namespace wrasse::dds {
@@ -46,8 +47,8 @@ UdpReceiver::UdpReceiver(const Peers& peers, std::span<const std::uint16_t> port
         port_ = port;
         if (bind(socket_.descriptor(), Endpoint{INADDR_ANY, port}.generic(), sizeof(Endpoint)) == 0) return;
     }
-    throw std::runtime_error{
-        fmt::format("no UDP port from {} to {} is free; choose another domain", ports.front(), ports.back())};
+    throw std::runtime_error{fmt::format("no UDP port from {} to {} is free; choose another domain",
+                                         std::ranges::min(ports), std::ranges::max(ports))};
 }
 
 void UdpReceiver::open(std::function<void(Datagram, Address)> hear) {

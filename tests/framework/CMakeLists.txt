@@ -10,3 +10,4 @@ wrasse_add_test(framework_test
 wrasse_add_test(operation_test
     SOURCES control_test.cpp field_test.cpp recovery_test.cpp replay_test.cpp
     LIBRARIES framework_rig)
+wrasse_add_test(network_test SOURCES network_test.cpp LIBRARIES framework_rig)
