@@ -44,7 +44,10 @@ std::optional<Time> Chronology::time_of(const Envelope& envelope, Time now) {
     const auto peer = peers_.find(envelope.incarnation);
     if (peer == peers_.end() || !peer->second.offset) return std::nullopt;
 
-    Time time = Time{envelope.time} + *peer->second.offset - (now - Time{peer->second.echo.heard}) / drift;
+    // The offset is that of the last heartbeat, and the observation may be later than that, or much earlier.
+    const Time heard{peer->second.echo.heard};
+    Time time = Time{envelope.time} + *peer->second.offset;
+    time -= std::max(now - heard, heard - time) / drift;
     if (origins_.size() == max_remembered) {
         times_.erase(origins_.begin()->second);
         origins_.erase(origins_.begin());

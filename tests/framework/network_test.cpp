@@ -69,7 +69,7 @@ TEST(Chronology, GivesNoTimeUntilAHeartbeatHasComeBack) {
     b.chronology.hear(a.chronology.heartbeat(5s), 1h);
     EXPECT_FALSE(b.chronology.time_of(a.post(5s), 1h));
     a.chronology.hear(b.chronology.heartbeat(1h), 5s);
-    EXPECT_EQ(a.chronology.time_of(b.post(1h - 1s), 5s), 4s);
+    EXPECT_EQ(a.chronology.time_of(b.post(1h - 1s), 5s), 4s - 500us) << "older by what a second can drift";
     a.chronology.forget(2);
     EXPECT_FALSE(a.chronology.time_of(b.post(1h), 5s));
 }

@@ -84,7 +84,8 @@ class Lan(unittest.TestCase):
 
     def counts(self):
         """Of the rules that have a counter."""
-        rules = [item["rule"] for item in json.loads(run("nft", "--json", "list", "ruleset"))["nftables"] if "rule" in item]
+        items = json.loads(run("nft", "--json", "list", "ruleset"))["nftables"]
+        rules = [item["rule"] for item in items if "rule" in item]
         return [part["counter"]["packets"] for rule in rules for part in rule["expr"] if "counter" in part]
 
 

@@ -89,7 +89,8 @@ class Survey(Lan):
         steering.end()
         vision.end()
         for share in (control, steering, vision, killed):
-            self.assertIn("identical, bit for bit", run(WRASSE, "replay", share.folder, "--out", f"{share.folder}-replay"))
+            verdict = run(WRASSE, "replay", share.folder, "--out", f"{share.folder}-replay")
+            self.assertIn("identical, bit for bit", verdict)
 
     def test_a_host_with_another_seed_is_named_and_not_listened_to(self):
         control, vision = Share(self, "control"), Share(self, "vision", seed=2)
