@@ -1,6 +1,8 @@
 /// What particular versions of LibTorch need. Include this before any of its headers.
 #pragma once
 
+// LibTorch 2's headers bring a fmt of their own, which hides the one that we link: use none in this folder.
+
 // In C++20, Clang refuses 1.13's List.h unless IValue is complete by then.
 #include <ATen/core/ivalue.h>
 

@@ -3,7 +3,6 @@
 
 #include <ATen/ops/cat.h>
 #include <c10/core/InferenceMode.h>
-#include <fmt/core.h>
 #include <torch/csrc/jit/serialization/import.h>
 
 namespace wrasse::steering {
@@ -44,9 +43,9 @@ public:
     }
 
 private:
-    void explaining(std::string_view verb, const std::function<void()>& work) const {
+    void explaining(const std::string& verb, const std::function<void()>& work) const {
         const auto fault = [&](const char* cause) {
-            return std::runtime_error{fmt::format("cannot {} the TorchScript model '{}': {}", verb, path_, cause)};
+            return std::runtime_error{"cannot " + verb + " the TorchScript model '" + path_ + "': " + cause};
         };
         try {
             work_alone();

@@ -3,6 +3,8 @@
 #include "model/dropout.hpp"
 #include "train/starting_model.hpp"
 
+#include <opencv2/core.hpp>
+
 #include <numeric>
 #include <random>
 #include <sstream>
@@ -108,6 +110,33 @@ TEST(Learning, AnImagesGradientDoesNotDependOnItsPlaceInTheBatchAtAnyWidth) {
         }
         const std::string shortcut = "layer2.0.downsample.0.weight";
         EXPECT_NEAR(first_gradient(model, {}, turned, shortcut) / first_gradient(model, {}, batch, shortcut), 1, 0.01);
+    }
+}
+
+/// A GPU may round the factors of a convolution to 11 bits (TF32).
+TEST(Cuda, GivesTheProcessorsGradientAndLogits) {
+    if (!has_cuda()) GTEST_SKIP() << "needs a GPU, and a LibTorch that has CUDA";
+    const Model model = starting_model({.width = 16, .size = cv::Size{96, 72}}, 0);
+    const Batch batch = random_batch(model.architecture, 16);
+    Learner on_processor{model, {}, false};
+    Learner on_gpu{model, {}, true};
+    for (Learner* learner : {&on_processor, &on_gpu}) {
+        learner->accumulate(learner->backward(batch));
+        learner->update(0.02, 1);
+    }
+    const auto gradient = [](const Learner& learner) { return learner.moments().at("adam.first_moment").values; };
+    EXPECT_LT(cv::norm(gradient(on_gpu), gradient(on_processor), cv::NORM_L2 | cv::NORM_RELATIVE), 0.1);
+
+    const Batch one = random_batch(model.architecture, 1);
+    std::vector<float> masks(one.uniforms.size());
+    Dropout{model}.draw(7, masks);
+    const auto run = [&](bool cuda) {
+        Logits logits;
+        std::unique_ptr<Backend> { wrasse_torch_backend(model, cuda) } -> run(one.input, masks, {&logits, 1});
+        return logits;
+    };
+    for (const auto head : {&Logits::yaw, &Logits::pitch}) {
+        EXPECT_LT(cv::norm(run(true).*head, run(false).*head, cv::NORM_L2 | cv::NORM_RELATIVE), 0.01);
     }
 }
 
