@@ -8,6 +8,14 @@ Aim aim_along(const Eigen::Vector3d& direction) {
     return {std::atan2(direction.y(), direction.x()), std::atan2(direction.z(), direction.head<2>().norm())};
 }
 
+std::optional<Eigen::Quaterniond> attitude_from(const Imu& imu) {
+    const auto [x, y, z, w] = imu.orientation;
+    const Eigen::Quaterniond attitude{w, x, y, z};
+    // ROS marks an IMU that gives no attitude with a first covariance of -1.
+    const bool sound = std::abs(attitude.norm() - 1) < 0.1 && imu.orientation_covariance[0] != -1;
+    return sound ? std::optional{attitude.normalized()} : std::nullopt;
+}
+
 Aim aim_for(const Manoeuvre& manoeuvre, double yaw_step, double pitch_step, const Eigen::Quaterniond& camera_to_world) {
     const double left = manoeuvre.yaw * yaw_step;
     const double up = manoeuvre.pitch * pitch_step;

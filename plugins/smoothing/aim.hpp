@@ -1,6 +1,7 @@
 /// From classes in an image to a direction in the world.
 #pragma once
 
+#include <wrasse/messages/sensors.hpp>
 #include <wrasse/messages/steering.hpp>
 
 #include <Eigen/Geometry>
@@ -17,6 +18,9 @@ struct Aim {
 };
 
 Aim aim_along(const Eigen::Vector3d& direction);
+
+/// None if the IMU gives no attitude, or one that is not a rotation.
+std::optional<Eigen::Quaterniond> attitude_from(const Imu& imu);
 
 /// `yaw_step` and `pitch_step` are the angles of class 1: P FOV / 6.
 Aim aim_for(const Manoeuvre& manoeuvre, double yaw_step, double pitch_step, const Eigen::Quaterniond& camera_to_world);

@@ -39,6 +39,12 @@ struct HeadingNode : Node {
     Param<double> view_height{this, "view_height_deg", 91.0, between(10, 170), "The same from top to bottom"};
     Param<double> max_climb{this, "max_climb_deg", 35.0, between(0, 60), "The steepest pitch up", adjustable};
     Param<double> max_dive{this, "max_dive_deg", 20.0, between(0, 60), "The steepest pitch down", adjustable};
+    Param<double> max_droop{this,
+                            "max_droop_deg_s",
+                            20.0,
+                            between(1, 10'000),
+                            "The aim sinks no faster, as an obstacle leaves the view before the tail is past it",
+                            adjustable};
     Param<bool> hold_depth{this, "hold_depth", true,
                            "Climb by a target depth, which resists surge; if false, by pitch alone"};
     Param<double> shallowest{this, "shallowest_m", 0.3, at_least(0), "The vehicle climbs no higher", adjustable};
@@ -85,13 +91,7 @@ struct HeadingNode : Node {
     }
 
     void process() override {
-        if (imu) {
-            const auto [x, y, z, w] = imu->orientation;
-            const Eigen::Quaterniond attitude{w, x, y, z};
-            // ROS marks an IMU that gives no attitude with a first covariance of -1.
-            const bool sound = std::abs(attitude.norm() - 1) < 0.1 && imu->orientation_covariance[0] != -1;
-            if (sound) attitudes.add(imu.time(), attitude.normalized());
-        }
+        if (const auto attitude = imu ? attitude_from(*imu) : std::nullopt) attitudes.add(imu.time(), *attitude);
         if (manoeuvre) course = place(*manoeuvre, manoeuvre.time());
     }
 
@@ -120,17 +120,22 @@ private:
         const bool sound = chosen.pace > 0 && chosen.pace <= 1 && std::abs(chosen.yaw) <= straight_ahead &&
                            std::abs(chosen.pitch) <= straight_ahead;
         if (!sound || !attitude || !depth_known()) return {};
-        const Aim aim = aim_for(chosen, *yaw_gain * *view_width * degree / 6, *pitch_gain * *view_height * degree / 6,
-                                *attitude * mounting.camera_to_body);
+        Aim aim = aim_for(chosen, *yaw_gain * *view_width * degree / 6, *pitch_gain * *view_height * degree / 6,
+                          *attitude * mounting.camera_to_body);
+        if (course) {
+            const double droop = *max_droop * degree * to_seconds(std::max(time - course->time, Time{}));
+            aim.elevation = std::max(aim.elevation, course->aim.elevation - droop);
+        }
+        aim.elevation = std::clamp(aim.elevation, -*max_dive * degree, *max_climb * degree);
         return Course{time, aim, depth->depth, chosen.pace};
     }
 
     void follow(const Course& chosen, double forward) {
         under_way = true;
         refuge.reset();
-        const double elevation = std::clamp(chosen.aim.elevation, -*max_dive * degree, *max_climb * degree);
-        const double depth_ahead = chosen.depth - std::lerp(least_lead, most_lead, forward) * std::sin(elevation);
-        target.send({.pitch = -elevation,
+        const double depth_ahead =
+            chosen.depth - std::lerp(least_lead, most_lead, forward) * std::sin(chosen.aim.elevation);
+        target.send({.pitch = -chosen.aim.elevation,
                      .heading = chosen.aim.heading,
                      .depth = std::max(depth_ahead, *shallowest),
                      .hold_depth = *hold_depth || forward < gliding_speed || depth_ahead < *shallowest});

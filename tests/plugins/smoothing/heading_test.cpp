@@ -99,6 +99,16 @@ TEST(Heading, LimitsThePitchAndStaysUnderTheSurface) {
     EXPECT_EQ(helm.target().depth, 0.3);
 }
 
+TEST(Heading, TheAimRisesAtOnceAndSinksGradually) {
+    Helm helm;
+    helm.node.set("max_droop_deg_s", 20.0);
+    EXPECT_NEAR(helm.steer({0, -1, 1}).pitch / degree, 22.75 / 3, 1e-9);
+    EXPECT_NEAR(helm.steer({0, 3, 1}).pitch / degree, -22.75, 1e-9);
+    EXPECT_NEAR(helm.pass(320ms).steer({0, -1, 1}).pitch / degree, -22.75 + 20 * 0.4, 1e-9);
+    for (int i = 0; i < 20; ++i) helm.steer({0, -1, 1});
+    EXPECT_NEAR(helm.target().pitch / degree, 22.75 / 3, 1e-9);
+}
+
 TEST(Heading, ASlowVehicleHoldsDepthEvenIfToldToClimbByPitch) {
     Helm helm;
     helm.node.set("hold_depth", false).put("speed", Speed{0.8});
