@@ -19,6 +19,7 @@ struct Plan {
     int dives = 40;
     int seconds = 200;
     int steps = 4000;
+    int batch = 64;
     int width = 16;
     int threads = static_cast<int>(std::thread::hardware_concurrency());
 };
@@ -48,7 +49,7 @@ void train(const Plan& plan, const Words& labels, const fs::path& folder, const 
                     "--threads",
                     std::to_string(plan.threads),
                     "--batch",
-                    "64",
+                    std::to_string(plan.batch),
                     "--learning-rate",
                     "0.003",
                     "--one-cycle",
@@ -100,7 +101,8 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): CLI11 t
     app.add_option("--rounds", plan.rounds, "Of collecting and training")->check(CLI::Range(1, 100));
     app.add_option("--dives", plan.dives, "In a round, each on a new reef")->check(CLI::Range(1, 1000));
     app.add_option("--seconds", plan.seconds, "Of a dive, at 5 frames a second")->check(CLI::Range(5, 100'000));
-    app.add_option("--steps", plan.steps, "Of training in a round, 64 frames each")->check(CLI::Range(1, 10'000'000));
+    app.add_option("--steps", plan.steps, "Of training in a round")->check(CLI::Range(1, 10'000'000));
+    app.add_option("--batch", plan.batch, "Frames in a step; a GPU wants several hundred")->check(CLI::Range(2, 4096));
     app.add_option("--width", plan.width, "Channels of the network's first stage")->check(CLI::Range(4, 128));
     app.add_option("--threads", plan.threads, "Of the processor")->check(CLI::Range(1, 256));
     return wrasse::common::run_tool(app, argc, argv, [&] { teach(plan); });

@@ -17,22 +17,24 @@ constexpr float bearing_step = 0.25F;
 /// Of one pitch class, as smoothing.heading turns it.
 constexpr float pitch_step = 0.1324F;
 
-/// The height to keep above the tops of things.
-constexpr float clearance = 0.28F;
-/// Swimming this much higher over sand keeps the vehicle out of pockets that it would have to climb from.
-constexpr float sand_margin = 0.4F;
+/// The height to keep above the canopy: the level that the tallest colonies reach, carried on over pockets and sand.
+constexpr float clearance = 0.2F;
+/// Added for what stands above the canopy. It is hard to judge, and leaves the view a metre before the tail is past.
+constexpr float outcrop_margin = 0.27F;
+/// A thing has all of that margin from this far above the canopy.
+constexpr float outcrop_height = 0.15F;
 /// Half the width of the path: the hull's 0.2, and room for surge, sideslip and a learner's errors.
-constexpr float half_path = 0.45F;
+constexpr float half_path = 0.52F;
 /// The vehicle aims to be at its clearance this far ahead.
 constexpr float pursuit = 1.0F;
-/// The slope at which it counts on climbing beyond that.
-constexpr float later_climb = 0.4F;
+/// The slope at which it counts on climbing beyond that. Any less, and it climbs for things that it then swims round.
+constexpr float later_climb = 0.75F;
 /// The tail follows over things that have left the view, so descents are gentle.
-constexpr float steepest_descent = 0.3F;
+constexpr float steepest_descent = 0.24F;
 constexpr float surface_margin = 1;
 
 /// A thing beside the path counts as lower by this much for each metre aside.
-constexpr float side_fall = 1.5F;
+constexpr float side_fall = 3;
 
 /// A thing counts as an obstacle out to this far aside.
 constexpr float berth = 1.05F;
@@ -117,6 +119,7 @@ Prospect prospect_from(Reef& reef, const Placing& body) {
     std::vector<Hit> hits(rays.size());
     around->bvh().intersect(rays, hits);
 
+    const SeaFloor& floor = reef.layout().floor();
     const vec3 axis = camera.axes[0];
     const float heading = std::atan2(axis.y, axis.x);
     const glm::mat3 to_level = glm::mat3_cast(glm::angleAxis(-heading, vec3{0, 0, 1}));
@@ -125,11 +128,14 @@ Prospect prospect_from(Reef& reef, const Placing& body) {
                       .depth = static_cast<float>(-camera.position.z)};
     for (std::size_t i = 0; i < rays.size(); ++i) {
         if (hits[i].instance == Hit::nothing) continue;
-        const float raise = around->classify(rays[i], hits[i]) == Class::sand ? sand_margin : 0;
-        prospect.solids.push_back(to_level * rays[i].direction * hits[i].distance + vec3{0, 0, raise});
+        const vec3 offset = rays[i].direction * hits[i].distance;
+        const dvec3 point = camera.position + dvec3{offset};
+        const float proud = static_cast<float>(point.z) - floor.at(point).canopy;
+        const float raise = std::max(-proud, outcrop_margin * ramp(0, outcrop_height, proud));
+        prospect.solids.push_back(to_level * offset + vec3{0, 0, raise});
     }
     for (int i = 0; i < steering_classes; ++i) {
-        prospect.coral[i] = coral_along(reef.layout().floor(), camera.position, heading + bearing_of(i));
+        prospect.coral[i] = coral_along(floor, camera.position, heading + bearing_of(i));
     }
     return prospect;
 }

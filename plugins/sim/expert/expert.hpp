@@ -11,7 +11,7 @@ namespace wrasse::sim {
 
 /// What lies ahead, in a level frame at the camera: x along the heading, y left and z up.
 struct Prospect {
-    std::vector<vec3> solids;  ///< The points in view. Sand is raised to where coral would stand
+    std::vector<vec3> solids;  ///< The points in view, raised to the canopy, or by a margin if they are above it
     /// For each yaw class, how much of the ground that way is reef, from 0 to 1.
     std::array<float, steering_classes> coral{};
     float elevation = 0;  ///< Of the camera's axis, in radians

@@ -17,7 +17,7 @@ namespace wrasse::sim {
 namespace {
 
 /// Level, at `height` over even coral.
-Prospect over_coral(float height = 0.28F) {
+Prospect over_coral(float height = 0.2F) {
     Prospect prospect{.solids = {}, .coral = {1, 1, 1, 1, 1, 1, 1}, .depth = 4};
     for (int x = 3; x < 30; ++x) {
         for (int y = -x; y <= x; ++y) prospect.solids.emplace_back(0.1F * x, 0.1F * y, -height);
@@ -37,7 +37,7 @@ int pitch_for(const Prospect& prospect) { return likeliest(expert_steering(prosp
 TEST(Expert, KeepsItsHeightOverEvenCoral) {
     EXPECT_EQ(yaw_for(over_coral()), 0);
     EXPECT_EQ(pitch_for(over_coral()), 0);
-    EXPECT_GT(pitch_for(over_coral(0.15F)), 0);
+    EXPECT_GT(pitch_for(over_coral(0.1F)), 0);
     EXPECT_LT(pitch_for(over_coral(0.5F)), 0);
 }
 
@@ -78,6 +78,22 @@ TEST(Expert, KeepsFurtherFromSandThanFromCoral) {
     EXPECT_GE(pitch_for(at_height(0.35)), 2);
     EXPECT_LE(pitch_for(at_height(1.2)), -2);
     EXPECT_LT(std::ranges::min(at_height(1).coral), 0.3);
+}
+
+TEST(Expert, SeesNothingBelowTheCanopyAndGivesAMarginToWhatIsAbove) {
+    Reef reef{1};
+    const SeaFloor& floor = reef.layout().floor();
+    const vec3 eye = camera_on(level({0, 0, 0}), Mount::left).position;
+    int outcrops = 0;
+    for (int x = 0; x < 60; x += 3) {
+        const dvec3 place{x, 0, floor.at({x, 0}).canopy + 0.2};
+        for (const vec3 solid : prospect_from(reef, level(place)).solids) {
+            const dvec3 point = place + dvec3{eye + solid};
+            ASSERT_GE(point.z - floor.at(point).canopy, -1e-3);
+            outcrops += point.z > crest + 0.1 ? 1 : 0;  // Nothing truly stands so high.
+        }
+    }
+    EXPECT_GT(outcrops, 0);
 }
 
 RC_GTEST_PROP(Expert, FavoursNeitherSide, (const std::vector<std::array<std::int8_t, 3>>& points, std::uint64_t seed)) {
