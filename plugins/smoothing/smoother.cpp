@@ -13,8 +13,11 @@ bool is_distribution(const Probabilities& values) {
 }
 
 /// The argmax of section VI. A tie goes to the gentler turn.
-std::int8_t choose(const Probabilities& probabilities, double last, double bias) {
-    const auto merit = [&](int turn) { return probabilities[turn + straight_ahead] + (turn == last ? bias : 0); };
+std::int8_t choose(const Probabilities& probabilities, double last, double bias, double commitment = 0) {
+    const auto merit = [&](int turn) {
+        const double reversal = turn * last < 0 ? std::abs(last) / straight_ahead : 0;
+        return probabilities[turn + straight_ahead] + (turn == last ? bias : 0) - commitment * reversal;
+    };
     return static_cast<std::int8_t>(std::ranges::max({0, 1, -1, 2, -2, 3, -3}, {}, merit));
 }
 
@@ -60,7 +63,7 @@ Manoeuvre Smoother::update(const Steering& prediction, double time, const Settin
     state.started = true;
     state.time = time;
     state.last = {
-        .yaw = choose(state.yaw, state.last.yaw, hysteresis * settings.yaw_bias),
+        .yaw = choose(state.yaw, state.last.yaw, hysteresis * settings.yaw_bias, settings.commitment),
         .pitch = settings.pitch_rule == PitchRule::mean
                      ? mean_class(state.pitch, settings.pitch_margin)
                      : static_cast<float>(choose(state.pitch, state.last.pitch, hysteresis * settings.pitch_bias)),

@@ -36,6 +36,7 @@ public:
         double braking = 0.7;
         double caution = 0;
         double usual_uncertainty = 0.6;
+        double commitment = 0;
     };
 
     /// A prediction that is not sound gives a stop, and clears the filter.

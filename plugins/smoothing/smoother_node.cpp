@@ -23,6 +23,12 @@ struct SmootherNode : Node {
                            between(0, 0.8),
                            "Hysteresis, w_b: added to the last yaw class's probability",
                            adjustable};
+    Param<double> commitment{this,
+                             "commitment",
+                             usual.commitment,
+                             between(0, 0.5),
+                             "Taken from the other side's probabilities in the hardest turn, and less in a gentler one",
+                             adjustable};
     Param<PitchRule> pitch_rule{this, "pitch_rule", usual.pitch_rule, one_of({"mean", "likeliest"}),
                                 "The mean class, or the likeliest as for yaw"};
     Param<double> pitch_margin{
@@ -63,7 +69,7 @@ struct SmootherNode : Node {
         }
         const Manoeuvre chosen = smoother.update(*steering, to_seconds(observed()),
                                                  {*time_constant, *yaw_bias, *pitch_rule, *pitch_bias, *pitch_margin,
-                                                  *braking, *caution, *usual_uncertainty});
+                                                  *braking, *caution, *usual_uncertainty, *commitment});
         manoeuvre.send(chosen);
 
         if (chosen.yaw == 0) return;

@@ -41,6 +41,18 @@ TEST(Smoother, HasTheSameTimeConstantAtAnyFrameRate) {
     }
 }
 
+TEST(Smoother, CommitmentResistsReversingAHardTurnButNotEndingIt) {
+    const auto after_hard_left = [](const Steering& next) {
+        Smoother smoother;
+        const Smoother::Settings settings{.time_constant = 0, .yaw_bias = 0.15, .commitment = 0.35};
+        smoother.update(torn(1), 0, settings);
+        return smoother.update(next, 0.2, settings).yaw;
+    };
+    EXPECT_EQ(after_hard_left(torn(0.26F)), 3);
+    EXPECT_EQ(after_hard_left(torn(0.24F)), -3);
+    EXPECT_EQ(after_hard_left({.yaw = {0, 0, 0, 0.6F, 0, 0, 0.4F}, .pitch = ahead}), 0);
+}
+
 TEST(Smoother, ChangesItsMindOnlyForMoreThanTheBias) {
     Harness smoother{"smoothing.smoother"};
     smoother.set("time_constant_s", 0.0).set("yaw_bias", 0.2);
