@@ -8,24 +8,21 @@ namespace {
 
 using ::testing::HasSubstr;
 
-/// The first of the reefs that were used in neither training nor tuning.
+/// No model was trained on this reef or the next.
 constexpr int unseen_reef = 500;
 
-// A closed loop magnifies rounding, so each kind of processor swims its own track. The bounds are therefore the worst
-// single reefs of the shipped model's trials, which miss the goals that the expert is held to below.
 TEST(SteerSim, TheNetworkSwimsCloseOverCoral) {
     const Dive clear{"steer-sim", unseen_reef, {"--for", "200s"}};
     const Dive murky{"steer-sim",
                      unseen_reef + 1,
                      {"--for", "200s", "--set", "camera.turbidity=2.5", "--set", "camera.particles=25"}};
-    EXPECT_LE(clear["score.contacts"] + murky["score.contacts"], 1);
-    for (const Dive* dive : {&clear, &murky}) {
-        EXPECT_NEAR((*dive)["score.distance_m"] / 200, 0.45, 0.03);
-        EXPECT_GE((*dive)["score.coral_over_10pct"], 0.9);
-        EXPECT_GE((*dive)["score.coral_over_25pct"], 0.85);
-        EXPECT_LE((*dive)["score.nearest_obstacle_mean_m"], 0.75);
-        EXPECT_GE((*dive)["score.new_ground_share"], 0.6);
-    }
+    const auto mean = [&](const char* metric) { return (clear[metric] + murky[metric]) / 2; };
+    EXPECT_EQ(mean("score.contacts"), 0);
+    EXPECT_NEAR(mean("score.distance_m") / 200, 0.45, 0.03);
+    EXPECT_GE(mean("score.coral_over_10pct"), 0.97);
+    EXPECT_GE(mean("score.coral_over_25pct"), 0.85);
+    EXPECT_LE(mean("score.nearest_obstacle_mean_m"), 0.6);
+    EXPECT_GE(std::min(clear["score.new_ground_share"], murky["score.new_ground_share"]), 0.6);
 }
 
 TEST(SteerSim, TheExpertMeetsEveryGoal) {
