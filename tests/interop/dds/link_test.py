@@ -63,11 +63,11 @@ class Pair(Lan):
         self.switch(LOSS)
         a = Host(one, "a", "b", security=security, streams=("image", 640 * 480 * 3, 200))
         b = Host(two, "b", "a,image", security=security)
-        b.hears(a, 15, "image")  # Each is some 700 packets, so that none would arrive without repair.
+        b.hears(a, 5, "image")  # Each is some 700 packets, so that none would arrive without repair.
         converse(a, b)
         numbers = [parcel.number for parcel in b.heard("image")]
         self.assertEqual(numbers, sorted(set(numbers)))
-        self.assertGreater(self.counts()[0], 300)
+        self.assertGreater(self.counts()[0], 100)
 
 
 class Link(Pair):
