@@ -21,7 +21,7 @@ foreach(suite link_test.Link link_test.Strangers link_test.Security survey_test.
     string(REGEX REPLACE ".*\\." "DdsInterop." name ${suite})
     add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/unshared.sh" /usr/bin/python3 -B -m unittest ${suite}
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
+    set_tests_properties(${name} PROPERTIES LABELS interop TIMEOUT 600 SKIP_RETURN_CODE 77
         ENVIRONMENT "CONSOLE=$<TARGET_FILE:dds_console>;WRASSE=$<TARGET_FILE:wrasse>"
         ENVIRONMENT_MODIFICATION "XDG_CACHE_HOME=set:${PROJECT_BINARY_DIR}/tests/cache")
 endforeach()
