@@ -55,7 +55,7 @@ Candidates overrides_of(Typed& typed, const std::string& word) {
         return found;
     }
     Faults faults;
-    OutlineReader reader{faults};
+    OutlineReader reader{faults, shipped_data() / "graphs"};
     const auto outline = reader.read(find_graph(typed.values["graph"].front()), {});
     if (!outline) return found;
     for (const std::string& swap : typed.values["--swap"]) apply_swap(*outline, swap, reader, faults);

@@ -56,6 +56,7 @@ Exit main(int argc, char** argv) {
     }
     CLI::App app{"Runs a robot's perception and control as a graph of plugins.", "wrasse"};
     Arguments arguments;
+    arguments.overrides.shipped_graphs = shipped_data() / "graphs";
     declare(app, arguments);
     if (argc > 1 && std::string_view{argv[1]} == "complete") {
         for (const std::string& word : completions(app, {argv + 2, argv + argc})) fmt::print("{}\n", word);

@@ -23,6 +23,11 @@ void require_same_kind(const GraphNode& seat, const GraphNode& node) {
     require(node.declared().role == seat.declared().role, "their role");
     require(node.declared().flags == seat.declared().flags, "being a source or a control node");
     require(node.pace == seat.pace, "their pace");
+    for (std::uint32_t index = 0; index < seat.output_connected.size(); ++index) {
+        const char* output = seat.declared().outputs[index].name;
+        require(seat.output_connected[index] == 0 || hosting::index_of(hosting::outputs(node.declared()), output),
+                fmt::format("having the output '{}'", output));
+    }
     for (std::uint32_t index = 0; index < node.inputs.size(); ++index) {
         const wrasse_input& input = node.declared().inputs[index];
         const auto before = hosting::index_of(hosting::inputs(seat.declared()), input.name);

@@ -135,7 +135,11 @@ OutlineNode OutlineReader::read_node(const Value& value, const fs::path& folder)
         node.type_place = value.find("type")->place;
         if (node.type.empty()) faults_.add(node.type_place, "the type of '{}' is empty", node.name);
     } else if (const auto file = option(value, declare("graph", WRASSE_PATH))) {
-        node.subgraph = read(folder / std::get<std::string>(*file), value.find("graph")->place);
+        const fs::path name = std::get<std::string>(*file);
+        std::error_code unreadable;
+        const bool is_shipped =
+            !shipped_.empty() && !fs::exists(folder / name, unreadable) && fs::exists(shipped_ / name, unreadable);
+        node.subgraph = read((is_shipped ? shipped_ : folder) / name, value.find("graph")->place);
     }
 
     for (const Value& input : members(value, "in")) node.inputs.push_back(read_connection(input));

@@ -81,7 +81,9 @@ struct Outline {
 /// Reads graph files and the files that they include.
 class OutlineReader {
 public:
-    explicit OutlineReader(Faults& faults) : faults_{faults} {}
+    /// A subgraph that is not beside the file that includes it may be among the `shipped` graphs.
+    explicit OutlineReader(Faults& faults, std::filesystem::path shipped = {})
+        : faults_{faults}, shipped_{std::move(shipped)} {}
 
     /// Null, with a fault added, if the file is no graph at all.
     std::unique_ptr<Outline> read(const std::filesystem::path& file, const Place& named_at);
@@ -104,6 +106,7 @@ private:
     std::optional<Time> duration(const Value& object, const char* key, double min_seconds);
 
     Faults& faults_;
+    std::filesystem::path shipped_;
     std::map<std::filesystem::path, std::optional<Value>> documents_;
     std::vector<std::filesystem::path> including_;
     std::size_t node_count_ = 0;

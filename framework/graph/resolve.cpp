@@ -69,7 +69,9 @@ public:
     void run() {
         add_nodes();
         for (std::size_t index = 0; index < flat_.nodes.size(); ++index) connect(index);
-        for (const Connection& boundary : flat_.boundaries) find_sender(boundary);
+        for (const Connection& boundary : flat_.boundaries) {
+            if (!spared_.contains({boundary.node, boundary.output})) find_sender(boundary);
+        }
         for (std::size_t index = 0; index < flat_.nodes.size(); ++index) configure(index);
         const auto groups = components(senders_);
         for (const std::vector<std::size_t>& group : groups) refuse_cycle(group);
@@ -156,10 +158,27 @@ private:
         return std::nullopt;
     }
 
+    /// An optional input does without an output that a swap has taken away.
+    bool is_spared_by_swap(const Connection& connection, const GraphNode& reader) {
+        if (connection.node.empty() || reader.type.declared == nullptr) return false;
+        const std::size_t index = index_of_path_.at(connection.node);
+        const GraphNode& sender = graph_.nodes[index];
+        const auto input = index_of(inputs(reader.declared()), connection.name);
+        if (!flat_.nodes[index].outline->swapped || sender.type.declared == nullptr || !input ||
+            reader.declared().inputs[*input].optional == 0 || index_of(outputs(sender.declared()), connection.output)) {
+            return false;
+        }
+        graph_.notes.push_back(fmt::format("'{}' ({}) has no output '{}', so {}.{} does without", sender.path,
+                                           sender.type.name, connection.output, reader.path, connection.name));
+        spared_.emplace(connection.node, connection.output);
+        return true;
+    }
+
     void connect(std::size_t index) {
         const FlatNode& flat = flat_.nodes[index];
         GraphNode& node = graph_.nodes[index];
         for (const Connection& connection : flat.inputs) {
+            if (is_spared_by_swap(connection, node)) continue;
             const std::optional<Edge> edge = find_sender(connection);
             if (node.type.declared != nullptr) {
                 const auto input = find_input(flat, node, connection.name, connection.place);
@@ -308,14 +327,15 @@ private:
     Catalogue& catalogue_;
     Faults& faults_;
     std::map<std::string, std::size_t> index_of_path_;
-    std::vector<std::vector<std::size_t>> senders_;  ///< Of each node, feedback aside
+    std::set<std::pair<std::string, std::string>> spared_;  ///< Outputs that a swap took away
+    std::vector<std::vector<std::size_t>> senders_;         ///< Of each node, feedback aside
 };
 
 template <class Read>
 Graph resolve_outline(const Read& read, const std::filesystem::path& file, const Overrides& overrides,
                       Catalogue& catalogue) {
     Faults faults;
-    OutlineReader reader{faults};
+    OutlineReader reader{faults, overrides.shipped_graphs};
     const std::unique_ptr<Outline> outline = read(reader);
     if (!outline) faults.throw_if_any();
     for (const std::string& swap : overrides.swaps) apply_swap(*outline, swap, reader, faults);

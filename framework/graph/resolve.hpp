@@ -16,6 +16,7 @@ struct Overrides {
     std::vector<std::string> swaps{};
     std::vector<std::string> isolated{};
     std::filesystem::path folder = ".";  ///< Where they were typed
+    std::filesystem::path shipped_graphs{};
 };
 
 /// Reads a graph and checks it against its node types, starting no node. Throws WrongGraph with every fault.

@@ -17,7 +17,7 @@ struct Exploration : Node {
     Matched<Frame> frame{this, "frame", "Its number and source; without this, frames are counted here", optional};
     Matched<Topics> topics{this, "topics", "Its topics"};
     Matched<Surprise> surprise{this, "surprise", "Its surprise"};
-    Matched<Summary> summary{this, "summary", "The summary after it"};
+    Matched<Summary> summary{this, "summary", "The summary after it, if there is one", optional};
     Matched<Speed> speed{this, "speed", "The speed that it asked for"};
     Param<std::string> title{this, "title", "Dive report", "The page's heading"};
     Param<std::string> view{this, "view", "",
@@ -52,7 +52,7 @@ struct Exploration : Node {
                                       *image,
                                       *topics,
                                       *surprise,
-                                      *summary,
+                                      summary ? *summary : Summary{},
                                       speed->v};
         csv->add(observation);
         log.add(observation);

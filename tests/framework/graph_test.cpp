@@ -164,5 +164,32 @@ TEST_F(GraphFile, RefusesSubgraphsThatMultiplyPastTheLimit) {
     EXPECT_THAT(faults(R"("a": {"graph": "15.json"})"), HasSubstr("10000 nodes at most"));
 }
 
+TEST(SwappedSender, NeedNotSendWhatOnlyOptionalInputsRead) {
+    const Rig rig;
+    const auto read_by = [](std::string_view type, std::string_view input) {
+        return fmt::format(
+            R"("c": {{"type": "probe.counter"}}, "s": {{"type": "probe.stranger", "in": {{"in": "c.out"}}}},
+                              "end": {{"type": "probe.{}", "in": {{"{}": "s.out"}}}})",
+            type, input);
+    };
+    const Overrides swap{.sets = {"s.name=x"}, .swaps = {"s=probe.options"}};
+    EXPECT_THAT(rig.resolve(read_by("mixer", "left"), swap).notes,
+                ::testing::Contains(HasSubstr("so end.left does without")));
+    EXPECT_THAT(rig.faults(read_by("relay", "in"), swap), HasSubstr("has no output 'out'"));
+}
+
+TEST(IncludedFile, MayBeAShippedOneUnlessTheUserHasItsName) {
+    const Rig rig;
+    write_file(rig.folder / "shipped/parts/p.json", graph_of(R"("theirs": {"type": "probe.counter"})"));
+    const auto path = [&] {
+        return rig.resolve(R"("p": {"graph": "parts/p.json"})", {.shipped_graphs = rig.folder / "shipped"})
+            .nodes.at(0)
+            .path;
+    };
+    EXPECT_EQ(path(), "p/theirs");
+    write_file(rig.folder / "parts/p.json", graph_of(R"("mine": {"type": "probe.counter"})"));
+    EXPECT_EQ(path(), "p/mine");
+}
+
 }  // namespace
 }  // namespace wrasse::testing

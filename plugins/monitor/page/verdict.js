@@ -22,7 +22,7 @@ export function verdictOn({state, age, error}, pulse) {
     if (!state) return {phase: "Connecting", mood: "calm"};
     if (!run) return {phase: "Waiting", mood: "calm", text: `Waiting for a run: ${state.waiting}`};
 
-    const {status, graph_time_s, nodes} = run.status;
+    const {status, graph_time_s} = run.status;
     if (!run.open) {
         const next = `This is its last known state. Waiting for the next run: ${state.waiting}`;
         if (!run.recorded_its_end) {
@@ -38,8 +38,7 @@ export function verdictOn({state, age, error}, pulse) {
         return trouble("Not answering", `The run has not answered for ${duration(run.silent_s)}, ` +
             "so nothing here is live. It may be suspended or starved.", true);
     }
-    // An observer's failure gives the status "failed" to a run that goes on.
-    if (Object.values(nodes).some((node) => node.failure && node.role !== "observer")) return trouble("Stopping");
+    if (status === "failed") return trouble("Stopping");
     if (status === "interrupted" || status === "finished") return {phase: "Stopping", mood: "calm"};
     if (pulse.seconds >= staleSeconds && pulse.pace === 0) {
         return trouble("Stalled", "The run answers, but its clock is standing still: a node is waiting or stuck.");

@@ -120,6 +120,14 @@ TEST_F(Report, HasEachRowOnDiskBeforeTheRunEnds) {
               "1,1.000000,1.png,0.5,0.25,0.75,2,0.5,0.5\n");
 }
 
+TEST_F(Report, DoesWithoutASummary) {
+    const Observation seen = observe(0, two, {0});
+    node.put("image", seen.image, {}).put("topics", seen.topics, {}).put("surprise", seen.surprise, {});
+    node.feed("speed", Speed{seen.speed}, {}).stop();
+    EXPECT_TRUE(summary().empty());
+    EXPECT_THAT(file("report.html"), ::testing::HasSubstr("looked at"));
+}
+
 TEST(Csv, KeepsFileNamesAsText) {
     EXPECT_EQ(csv_text("récif 1.png"), "récif 1.png");
     EXPECT_EQ(csv_text("a,\"b\"\n.png"), "\"a,\"\"b\"\"\n.png\"");
