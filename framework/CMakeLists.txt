@@ -89,8 +89,6 @@ add_executable(wrasse
     cli/terminal.cpp
     cli/watchdog.cpp)
 target_link_libraries(wrasse PRIVATE wrasse_framework wrasse_trial CLI11::CLI11)
-# Most of these files are short beside their headers.
-set_target_properties(wrasse_framework wrasse PROPERTIES UNITY_BUILD ON)
 wrasse_place(wrasse bin COMPONENT program)
 
 # The program finds the shipped graphs relative to itself.
