@@ -67,7 +67,8 @@ Graph Staging::resolve(Json graph, const Overrides& overrides, const std::string
     for (Json& node : graph["nodes"]) {
         choose_build(node);
         relocate_files(node);
-        // What met its deadline in the run must not miss it on a slower or busier machine.
+        // What kept to its limits in the run must not exceed them at another pace, or on another machine.
+        node.erase("memory_mb");
         if (node.contains("deadline_s")) node["deadline_s"] = std::max(node.value("deadline_s", 0.0), 60.0);
     }
     if (!changed.empty()) choose_build(graph["nodes"][changed]);

@@ -19,6 +19,8 @@ constexpr std::string_view compression = "zstd";
 /// megapixel make a large chunk, and for a stream of those even level 1 would take most of a core.
 int zstd_level(std::uint64_t size) { return size < 4 * chunk_bytes ? 1 : -10; }
 
+}  // namespace
+
 struct TimeRange {
     std::uint64_t first = std::numeric_limits<std::uint64_t>::max();
     std::uint64_t last = 0;
@@ -28,8 +30,6 @@ struct TimeRange {
         last = std::max(last, time);
     }
 };
-
-}  // namespace
 
 class Writer::State {
 public:
