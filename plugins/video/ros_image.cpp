@@ -14,7 +14,7 @@ extern "C" {
 namespace wrasse::video {
 namespace {
 
-constexpr std::int64_t most_pixels = 64'000'000;
+constexpr std::int64_t largest_image = 64'000'000;
 
 bool is_type(std::string_view type, std::string_view name) {
     return type == fmt::format("sensor_msgs/{}", name) || type == fmt::format("sensor_msgs/msg/{}", name);
@@ -119,7 +119,7 @@ Picture decode_raw(MessageFields& fields) {
     const AVPixelFormat format = pixel_format_of(encoding, fields.flag());
     const std::uint64_t step = fields.word();
     const mcap::Bytes data = fields.bytes();
-    if (width * height == 0 || width * height > most_pixels) throw Unreadable("it is empty, or over 64 megapixels");
+    if (width * height == 0 || width * height > largest_image) throw Unreadable("it is empty, or over 64 megapixels");
     const std::uint64_t row = readable(av_image_get_linesize(format, static_cast<int>(width), 0));
     if (step < row || step * (height - 1) + row > data.size()) {
         throw Unreadable(fmt::format("{} bytes in rows of {} are too few for {} x {} pixels of {}", data.size(), step,
@@ -138,7 +138,7 @@ Picture decode_compressed(MessageFields& fields) {
     mcap::Fields data(fields.bytes());
     if (format.find("compressedDepth") != std::string_view::npos) data.take(12);  // Its quantisation
     try {
-        Picture picture = decode_still(mcap::as_text(data.rest()), most_pixels);
+        Picture picture = decode_still(mcap::as_text(data.rest()), largest_image);
         demosaic(picture.pixels, format);
         return picture;
     } catch (const Unreadable& error) {

@@ -24,38 +24,6 @@ Tensor to_host(const at::Tensor& tensor) {
     return {packed.sizes().vec(), {packed.data_ptr<float>(), packed.data_ptr<float>() + packed.numel()}};
 }
 
-/// Named tensors laid end to end, so that one operation updates them all. Convolutions lie channels last.
-class Packing {
-public:
-    void add(const std::string& name, const Shape& shape) {
-        entries_.emplace_back(name, shape);
-        sizes_.push_back(c10::multiply_integers(shape));
-    }
-
-    at::Tensor pack(const Tensors& tensors, at::Device device) const {
-        std::vector<at::Tensor> parts;
-        for (const auto& [name, shape] : entries_) {
-            const at::Tensor part = to_device(tensors.at(name).values, shape, device);
-            parts.push_back((shape.size() == 4 ? part.permute({0, 2, 3, 1}) : part).flatten());
-        }
-        return at::cat(parts);
-    }
-
-    /// Adds views of `packed` to `weights`.
-    void unpack(const at::Tensor& packed, Weights& weights) const {
-        const std::vector<at::Tensor> parts = packed.split_with_sizes(sizes_);
-        for (std::size_t i = 0; i < parts.size(); ++i) {
-            const auto& [name, s] = entries_[i];
-            weights[name] =
-                s.size() == 4 ? parts[i].view({s[0], s[2], s[3], s[1]}).permute({0, 3, 1, 2}) : parts[i].view(s);
-        }
-    }
-
-private:
-    std::vector<std::pair<std::string, Shape>> entries_;
-    std::vector<std::int64_t> sizes_;
-};
-
 /// Summed over the images and both heads. The paper prints the entropy's sign reversed, which rewards confidence.
 at::Tensor prediction_loss(const at::Tensor& logits, const at::Tensor& classes, const Objective& objective) {
     const at::Tensor log_f = logits.view({-1, class_count}).log_softmax(1);
@@ -93,6 +61,38 @@ void prepare_thread() {
 }
 
 }  // namespace
+
+/// Named tensors laid end to end, so that one operation updates them all. Convolutions lie channels last.
+class Packing {
+public:
+    void add(const std::string& name, const Shape& shape) {
+        entries_.emplace_back(name, shape);
+        sizes_.push_back(c10::multiply_integers(shape));
+    }
+
+    at::Tensor pack(const Tensors& tensors, at::Device device) const {
+        std::vector<at::Tensor> parts;
+        for (const auto& [name, shape] : entries_) {
+            const at::Tensor part = to_device(tensors.at(name).values, shape, device);
+            parts.push_back((shape.size() == 4 ? part.permute({0, 2, 3, 1}) : part).flatten());
+        }
+        return at::cat(parts);
+    }
+
+    /// Adds views of `packed` to `weights`.
+    void unpack(const at::Tensor& packed, Weights& weights) const {
+        const std::vector<at::Tensor> parts = packed.split_with_sizes(sizes_);
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            const auto& [name, s] = entries_[i];
+            weights[name] =
+                s.size() == 4 ? parts[i].view({s[0], s[2], s[3], s[1]}).permute({0, 3, 1, 2}) : parts[i].view(s);
+        }
+    }
+
+private:
+    std::vector<std::pair<std::string, Shape>> entries_;
+    std::vector<std::int64_t> sizes_;
+};
 
 struct Learner::Gradient {
     at::Tensor of_parameters;
