@@ -19,7 +19,7 @@ if [[ ! -f $root/usr/sbin/policy-rc.d ]]; then
     # shellcheck disable=SC2016  # The variable is apt's.
     mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)}
     echo "Making a minimal $suite in $root" >&2
-    debootstrap --variant=minbase "$suite" "$root" ${mirror:+"$mirror"} >/dev/null
+    unshare --mount debootstrap --variant=minbase "$suite" "$root" ${mirror:+"$mirror"} >/dev/null
     cp /etc/hosts "$root/etc/"
     printf '#!/bin/sh\nexit 101\n' >"$root/usr/sbin/policy-rc.d" # Packages start no services.
     chmod +x "$root/usr/sbin/policy-rc.d"

@@ -57,7 +57,7 @@ typed './dev package'
 echo "== The installed tree, without the clone"
 inside desktop elsewhere wrasse run explore-sim --for 10s
 
-rm -rf "$work/vehicle" "$work/stick"
+rm -rf --one-file-system "$work/vehicle" "$work/stick"
 cp -r "$work/wrasse/build/packages" "$work/stick"
 aboard 'mkdir offline && cp wrasse{,-{aqua,features,report,smoothing,speed,steering,summary,topics,video}}_*.deb offline
     cp /var/lib/dpkg/status offline'
