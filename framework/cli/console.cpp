@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 namespace wrasse::cli {
 
@@ -35,23 +36,46 @@ void complain(std::string_view text) {
     std::fputs((line + '\n').c_str(), stderr);
 }
 
-Console::Console() : is_terminal_{isatty(STDERR_FILENO) != 0} {}
+Console::Console() : is_terminal_{isatty(STDERR_FILENO) != 0}, writer_{[this] { write(); }} {}
 
-Console::~Console() { erase_bar(); }
+void Console::write() {
+    bool shows_bar = false;
+    for (bool is_last = false; !is_last;) {
+        std::unique_lock lock{mutex_};
+        changed_.wait(lock, [&] { return !lines_.empty() || !bar_.empty() || is_closed_; });
+        is_last = is_closed_;
+        const std::vector<std::string> lines = std::exchange(lines_, {});
+        const std::string bar = std::exchange(bar_, {});
+        lock.unlock();
 
-void Console::erase_bar() {
-    if (std::exchange(shows_bar_, false)) std::fputs("\r\033[K", stderr);
+        if ((is_last || !lines.empty()) && std::exchange(shows_bar, false)) std::fputs("\r\033[K", stderr);
+        for (const std::string& line : lines) complain(line);
+        if (is_last || bar.empty()) continue;
+        std::fputs(("\r" + bar + "\033[K").c_str(), stderr);
+        shows_bar = true;
+    }
+}
+
+void Console::close() {
+    {
+        const std::scoped_lock lock{mutex_};
+        is_closed_ = true;
+        changed_.notify_one();
+    }
+    if (writer_.joinable()) writer_.join();
 }
 
 void Console::print(const Notice& notice) {
+    constexpr std::size_t max_waiting_lines = 1000;
     const std::scoped_lock lock{mutex_};
-    erase_bar();
-    complain(fmt::format("{}: {}{}", name(notice.level), notice.node.empty() ? "" : notice.node + ": ", notice.text));
+    if (lines_.size() == max_waiting_lines) return;
+    lines_.push_back(
+        fmt::format("{}: {}{}", name(notice.level), notice.node.empty() ? "" : notice.node + ": ", notice.text));
+    changed_.notify_one();
 }
 
 void Console::show(const Progress& progress) {
     if (!is_terminal_) return;
-    const std::scoped_lock lock{mutex_};
     const auto now = std::chrono::steady_clock::now();
     if (!first_moved_ && progress.reached > Time{}) {
         first_moved_ = now;
@@ -74,8 +98,9 @@ void Console::show(const Progress& progress) {
     }
     if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
         line = line.substr(0, size.ws_col - 1);
-    std::fputs(("\r" + line + "\033[K").c_str(), stderr);
-    shows_bar_ = true;
+    const std::scoped_lock lock{mutex_};
+    bar_ = std::move(line);
+    changed_.notify_one();
 }
 
 }  // namespace wrasse::cli

@@ -4,8 +4,10 @@
 #include "runtime/statistics.hpp"
 
 #include <chrono>
+#include <condition_variable>
 #include <mutex>
 #include <string>
+#include <thread>
 
 namespace wrasse::cli {
 
@@ -20,23 +22,32 @@ std::string describe(const RecordingState& recording);
 /// Writes a line to the standard error, with control characters made harmless. A closed stream is no failure.
 void complain(std::string_view text);
 
+/// Writes on a thread of its own. A terminal at the end of an unplugged tether blocks its writer for good, and that
+/// must not be a node, the scheduler, or the thread that waits for signals.
 class Console {
 public:
     Console();
-    ~Console();
+    ~Console() { close(); }
 
     void print(const Notice& notice);
-    /// Does nothing unless the standard error is a terminal.
+    /// Does nothing unless the standard error is a terminal. For one thread only.
     void show(const Progress& progress);
-    /// Only once the other threads have done.
-    void erase_bar();
+    /// Returns when all is written and the bar is erased. Later notices are not shown.
+    void close();
 
 private:
-    std::mutex mutex_;
+    void write();
+
     const bool is_terminal_;
-    bool shows_bar_ = false;
     std::optional<std::chrono::steady_clock::time_point> first_moved_;
     Time first_reached_{};
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::vector<std::string> lines_;
+    std::string bar_;
+    bool is_closed_ = false;
+    std::thread writer_;
 };
 
 }  // namespace wrasse::cli

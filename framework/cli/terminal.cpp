@@ -66,7 +66,7 @@ Terminal::Watch::~Watch() {
     is_over_ = true;
     pthread_kill(thread_.native_handle(), SIGINT);
     thread_.join();
-    console_.erase_bar();
+    console_.close();
 }
 
 void Terminal::Watch::watch() const {

@@ -1,8 +1,10 @@
 /// What stands between a graph and a vehicle: supervision, arming, the preflight check and the watchdog.
 #include "running.hpp"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <wrasse/control.hpp>
 
@@ -72,6 +74,20 @@ TEST_F(Field, APreflightCheckMovesNothingAndNamesWhatIsMissing) {
     EXPECT_THAT(call({"run", "g.json", "--preflight", "--set", "a.fails_to_start=true"}).out,
                 HasSubstr("FAIL  a: no such model"));
     EXPECT_TRUE(std::filesystem::is_empty(home / "runs"));
+}
+
+TEST_F(Field, ATerminalThatTakesNothingHoldsUpNoNode) {
+    const std::string terminal = home / "terminal";
+    ASSERT_EQ(mkfifo(terminal.c_str(), S_IRWXU), 0);
+    const control::Connection never_read{open(terminal.c_str(), O_RDWR | O_NONBLOCK)};
+    while (write(never_read.descriptor(), "full", 4) > 0) continue;
+    write_file(home / "g.json", graph_of(R"("c": {"type": "probe.counter", "params": {"count": 1e9, "period": 0.002}},
+        "r": {"type": "probe.relay", "on_error": "skip", "params": {"fail_every": 2}, "in": {"in": "c.out"}})"));
+    std::vector<std::string> words = with_probes({"run", "g.json", "--clock", "live", "--out", "out"});
+    words.insert(words.begin(), {"sh", "-c", R"(exec "$@" 2>terminal)", "sh"});
+    program.emplace(words, home.path());
+    const auto status = await([](const auto& now) { return now["nodes"]["r"]["skipped"] > 10; });
+    EXPECT_EQ(status["status"], "running");
 }
 
 TEST_F(Field, SystemdHearsFromARunWhileItsSupervisorIsCalled) {
