@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t max_callers = 64;
 constexpr std::size_t max_request_bytes = megabyte;
 constexpr int max_request_depth = 8;
+constexpr std::chrono::milliseconds replying_patience{500};
 constexpr std::chrono::seconds closing_patience{2};
 /// A caller that reads nothing for this long is let go.
 constexpr timeval sending_patience{10, 0};
@@ -40,10 +41,16 @@ Server::Server(Run& run, std::vector<std::filesystem::path> plugin_places)
 bool Server::close() {
     listener_.shut();
     if (doorkeeper_.joinable()) doorkeeper_.join();
-    // A reply that is on its way still goes out.
+    // A reply that is on its way still goes out, unless its caller does not read.
     for (const Caller& caller : callers_)
         shutdown(caller.connection.descriptor(), caller.is_watching ? SHUT_RDWR : SHUT_RD);
-    const auto deadline = std::chrono::steady_clock::now() + closing_patience;
+    if (all_leave_within(replying_patience)) return true;
+    for (const Caller& caller : callers_) caller.connection.shut();
+    return all_leave_within(closing_patience);
+}
+
+bool Server::all_leave_within(Time patience) const {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
     while (!std::ranges::all_of(callers_, [](const Caller& caller) { return caller.has_left.load(); })) {
         if (std::chrono::steady_clock::now() > deadline) return false;
         std::this_thread::sleep_for(std::chrono::milliseconds{1});

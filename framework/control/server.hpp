@@ -31,6 +31,7 @@ private:
         std::jthread thread{};
     };
 
+    bool all_leave_within(Time patience) const;
     void accept_callers();
     void serve(Caller& caller);
 
