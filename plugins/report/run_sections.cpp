@@ -87,7 +87,8 @@ std::string notice_list(std::string_view heading, const std::vector<std::string>
     std::string html = fmt::format(R"(<h3>{}</h3><ul class="warnings">)", heading);
     for (std::size_t index = 0; index < notices.size(); ++index) {
         if (index == most_unfolded) {
-            html += fmt::format(R"(</ul><details><summary>{} more</summary><ul class="warnings">)", notices.size() - index);
+            html +=
+                fmt::format(R"(</ul><details><summary>{} more</summary><ul class="warnings">)", notices.size() - index);
         }
         html += "<li>" + escape(notices[index]);
     }
@@ -103,13 +104,15 @@ std::vector<Section> with_run_sections(std::vector<Section> sections, std::strin
     const std::vector<std::string> warnings = notices_in(record, "warning");
     const std::vector<std::string> events = notices_in(record, "event");
     const auto seed = record.value("seed", std::uint64_t{0});
-    sections.push_back({Place::alerts, "", alerts(record, nodes, warnings.size(), events.size()) + simulation_notice(nodes, seed)});
+    sections.push_back(
+        {Place::alerts, "", alerts(record, nodes, warnings.size(), events.size()) + simulation_notice(nodes, seed)});
     sections.push_back(
         {Place::run, "How the software ran",
          fmt::format("<p>Each box is one step, with the mean time that it took and the messages that were dropped "
                      "before it could read them. Wrasse {} began this run at {}, on the {} clock with seed {}.</p>{}{}",
                      escape(record.value("wrasse", "")), escape(record.value("began", "")),
-                     escape(record.value("clock", "")), seed, draw_graph(nodes), notice_list("Changes and recoveries", events) + notice_list("Warnings", warnings))});
+                     escape(record.value("clock", "")), seed, draw_graph(nodes),
+                     notice_list("Changes and recoveries", events) + notice_list("Warnings", warnings))});
     return sections;
 }
 

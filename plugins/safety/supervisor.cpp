@@ -147,7 +147,8 @@ void Supervisor::answer(const Findings& findings, Verdict& verdict) {
         std::optional<Episode>& episode = episodes_[fault];
         if (!episode) continue;
         // After a restart the vehicle is under way before the run's other parts have come up.
-        const bool starting = !attended_ && episode->onset < mission_start_ && episode->last_seen - episode->onset < start_up;
+        const bool starting =
+            !attended_ && episode->onset < mission_start_ && episode->last_seen - episode->onset < start_up;
         if (starting || std::exchange(episode->said, true)) continue;
         ++faults_;
         if (!worth_a_line(fault)) continue;
