@@ -58,7 +58,7 @@ struct CourseNode : Node {
             return speed.send({0});
         }
         const auto minimum = altitude.connected() ? std::optional{*clearance} : std::nullopt;
-        const bool waits = permit.connected() && !(permit && permit->action == Permit::go);
+        const bool waits = permit.connected() && (!permit || permit->action != Permit::go);
         if (waits) navigator->wait();
         const Navigator::Orders orders = navigator->step(*readings, {*cruise, minimum, *shallowest}, waits ? 0 : dt);
         const Passage& passage = navigator->passage;

@@ -51,9 +51,9 @@ void Layout::add_element(const wrasse_field& field, std::size_t offset) {
 void Layout::add_fields(const wrasse_type& type, std::size_t offset) {
     for (const wrasse_field& field : fields(type)) {
         if (field.count == WRASSE_SEQUENCE) {
-            Layout element{field};
+            const Layout element{field};
             arrays_.push_back({offset + field.offset, element.size_,
-                               element.arrays_.empty() ? nullptr : std::make_shared<Layout>(std::move(element))});
+                               element.arrays_.empty() ? nullptr : std::make_shared<Layout>(element)});
         } else {
             for (std::size_t index = 0; index < fixed_count(field); ++index) {
                 add_element(field, offset + field.offset + index * element_size(field));
