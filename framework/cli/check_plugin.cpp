@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "graph/fault.hpp"
 #include "runtime/run_folder.hpp"
 #include "trial/examination.hpp"
@@ -45,10 +46,6 @@ void print_findings(std::string_view trial, std::vector<Finding> findings) {
         if (!each->advice.empty()) print_row("", "", each->advice);
         alike = 0;
     }
-}
-
-std::string counted(std::size_t count, const char* thing) {
-    return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }
 
 }  // namespace
