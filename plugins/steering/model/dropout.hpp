@@ -19,6 +19,9 @@ public:
     /// Fills `masks` with as many samples as it holds. The same seed gives the same masks.
     void draw(std::uint64_t seed, std::span<float> masks) const;
 
+    /// The mean of all masks, which stands for no dropout. The relaxation makes it differ from 1.
+    std::vector<float> mean() const;
+
 private:
     std::vector<float> odds_;  ///< For each channel, p / (1 - p)
 };

@@ -55,6 +55,12 @@ Predictor::Predictor(cv::Size size, const Normalisation& normalisation, std::uni
     logits_.resize(samples);
 }
 
+void Predictor::turn_dropout_off() {
+    if (dropout_) masks_ = dropout_->mean();
+    dropout_.reset();
+    logits_.resize(1);
+}
+
 Prediction Predictor::predict(const cv::Mat& image, std::uint64_t seed) {
     resize(image, size_, resized_);
     normalise(resized_, normalisation_, input_);

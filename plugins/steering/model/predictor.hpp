@@ -27,6 +27,9 @@ public:
     /// For a network that takes no masks.
     Predictor(cv::Size size, const Normalisation& normalisation, std::unique_ptr<Backend> backend, int samples);
 
+    /// From now on the network runs once for each image, with the mean of its masks.
+    void turn_dropout_off();
+
     /// `image` is 8-bit grey or BGR, of any size. `seed` chooses the masks. Throws if a score is not finite.
     Prediction predict(const cv::Mat& image, std::uint64_t seed);
 

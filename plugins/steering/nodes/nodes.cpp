@@ -38,6 +38,7 @@ struct CnnNode : SteeringNode {
 
     Param<Path> model{this, "model", required, "A safetensors file from `wrasse train`"};
     Param<int> samples{this, "samples", 4, between(1, 256), "Draws of the dropout masks for each image"};
+    Param<bool> dropout{this, "dropout", true, "False runs once for each image, with the mean of the masks"};
     Param<Engine> backend{this, "backend", Engine::automatic, one_of({"auto", "onednn", "libtorch", "cuda"}),
                           "auto is the fastest on the processor; libtorch is the reference"};
     Param<std::string> precision{this, "precision", "auto", one_of({"auto", "fp32", "bf16", "int16"}),
@@ -65,11 +66,12 @@ struct CnnNode : SteeringNode {
         const Model network = load_model(*model);
         if (uses_libtorch()) {
             predictor.emplace(network, libtorch_backend(network, *backend == Engine::cuda), *samples);
-            return;
+        } else {
+            const Precision chosen = chosen_precision(network.architecture);
+            predictor.emplace(network, tuned_backend(network, chosen), *samples);
+            note(fmt::format("runs in {}", name(chosen)));
         }
-        const Precision chosen = chosen_precision(network.architecture);
-        predictor.emplace(network, tuned_backend(network, chosen), *samples);
-        note(fmt::format("runs in {}", name(chosen)));
+        if (!*dropout) predictor->turn_dropout_off();
     }
 };
 WRASSE_NODE(CnnNode, "steering.cnn", "Chooses yaw and pitch from an image, with a ResNet-18 whose dropout stays on");

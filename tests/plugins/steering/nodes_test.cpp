@@ -1,3 +1,4 @@
+#include "model/dropout.hpp"
 #include "random_model.hpp"
 #include "support/program.hpp"
 
@@ -64,6 +65,22 @@ TEST_F(SteeringCnn, DrawsTheSameMasksOnEveryBackend) {
 TEST_F(SteeringCnn, DrawsOtherMasksForAnotherSeedOrTime) {
     EXPECT_NE(steer("auto", 1, 1s).yaw, steer("auto", 2, 1s).yaw);
     EXPECT_NE(steer("auto", 1, 1s).yaw, steer("auto", 1, 2s).yaw);
+}
+
+TEST_F(SteeringCnn, WithoutDropoutAnswersAlikeAtAnyTime) {
+    Harness node{"steering.cnn"};
+    node.set("model", model).set("dropout", false).feed("image", image, 1s).feed("image", image, 2s);
+    const auto sent = node.sent<Steering>("steering");
+    EXPECT_EQ(sent[0].yaw, sent[1].yaw);
+    EXPECT_EQ(sent[0].yaw_disagreement, 0);
+}
+
+TEST(SteeringDropout, ItsMeanIsThatOfItsDraws) {
+    const Dropout dropout{random_model({4, 32, 32})};
+    cv::Mat1f draws(20'000, static_cast<int>(dropout.size()));
+    dropout.draw(1, {draws[0], draws.total()});
+    cv::reduce(draws, draws, 0, cv::REDUCE_AVG);
+    EXPECT_LT(cv::norm(draws, dropout.mean(), cv::NORM_INF), 0.01);
 }
 
 TEST_F(SteeringCnn, SendsTheSameBytesFromAnyThreadAndStartsNone) {
