@@ -45,6 +45,8 @@ public:
     virtual bool is_from_wrasse() const { return false; }
 };
 
+/// Tells the format by the content.
+std::unique_ptr<Bag> open_bag(const std::filesystem::path& file);
 std::unique_ptr<Bag> open_ros1_bag(const std::filesystem::path& file);
 std::unique_ptr<Bag> open_mcap_bag(const std::filesystem::path& file);
 

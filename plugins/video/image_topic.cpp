@@ -17,20 +17,6 @@ namespace {
 /// The number of frames on each image topic.
 using Topics = std::map<std::string, std::uint64_t>;
 
-/// Tells the format by the content.
-std::unique_ptr<Bag> open_bag(const std::filesystem::path& file) {
-    mcap::Window window(file);
-    const std::string_view start = mcap::as_text(window.at(0, std::min<std::uint64_t>(window.size(), 16)));
-    if (start.starts_with(ros1::magic)) return open_ros1_bag(file);
-    // A split bag's last file may be empty.
-    if (start.starts_with("\x89MCAP") || start.empty()) return open_mcap_bag(file);
-    const std::string name = file.filename();
-    if (start.starts_with("SQLite") || start.starts_with("\x28\xb5\x2f\xfd")) {
-        throw Unreadable(name + " is stored as SQLite or compressed whole; make it plain MCAP with `ros2 bag convert`");
-    }
-    throw Unreadable(name + " is neither an MCAP file nor a ROS 1 bag of version 2.0");
-}
-
 /// A recording's own camera: the node `camera`, or else the only one of that name in a subgraph.
 std::optional<std::string> topic_of_camera(const Topics& topics) {
     std::vector<std::string> found;
@@ -59,6 +45,19 @@ std::string choose_topic(const Topics& topics, const Address& address, bool is_f
 }
 
 }  // namespace
+
+std::unique_ptr<Bag> open_bag(const std::filesystem::path& file) {
+    mcap::Window window(file);
+    const std::string_view start = mcap::as_text(window.at(0, std::min<std::uint64_t>(window.size(), 16)));
+    if (start.starts_with(ros1::magic)) return open_ros1_bag(file);
+    // A split bag's last file may be empty.
+    if (start.starts_with("\x89MCAP") || start.empty()) return open_mcap_bag(file);
+    const std::string name = file.filename();
+    if (start.starts_with("SQLite") || start.starts_with("\x28\xb5\x2f\xfd")) {
+        throw Unreadable(name + " is stored as SQLite or compressed whole; make it plain MCAP with `ros2 bag convert`");
+    }
+    throw Unreadable(name + " is neither an MCAP file nor a ROS 1 bag of version 2.0");
+}
 
 ImageTopic::ImageTopic(const Address& address, const ReadContext& context, std::uint64_t first) try
     : context_(context) {

@@ -9,65 +9,13 @@ extern "C" {
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
+#include "message_fields.hpp"
 #include "still.hpp"
 
 namespace wrasse::video {
 namespace {
 
 constexpr std::int64_t largest_image = 64'000'000;
-
-bool is_type(std::string_view type, std::string_view name) {
-    return type == fmt::format("sensor_msgs/{}", name) || type == fmt::format("sensor_msgs/msg/{}", name);
-}
-
-/// The fields of a message. ROS 1 packs them. CDR aligns them, ends strings with a zero, and has either byte order.
-class MessageFields {
-public:
-    explicit MessageFields(const Bag::Message& message) : rest_(message.data), is_cdr_(message.encoding == "cdr") {
-        if (is_cdr_) {
-            const auto high = rest_.number<std::uint8_t>();
-            const auto low = rest_.number<std::uint8_t>();
-            // Plain CDR, of version 1 or 2
-            if (high != 0 || (low / 2 != 0 && low / 2 != 3)) {
-                throw Unreadable(
-                    "it is not plain CDR; if its messages were compressed one by one, undo that with "
-                    "`ros2 bag convert`");
-            }
-            is_big_endian_ = low % 2 == 0;
-            rest_.take(2);
-        }
-        size_ = rest_.rest().size();
-    }
-
-    /// Reads a std_msgs/Header, and gives its stamp in ns.
-    std::int64_t stamp() {
-        if (!is_cdr_) word();
-        const std::int64_t seconds = is_cdr_ ? std::int64_t{static_cast<std::int32_t>(word())} : std::int64_t{word()};
-        const std::int64_t time = seconds * 1'000'000'000 + word();
-        text();
-        return time;
-    }
-
-    std::uint32_t word() {
-        if (is_cdr_) rest_.take((rest_.rest().size() - size_) % 4);
-        const auto value = rest_.number<std::uint32_t>();
-        return is_big_endian_ ? __builtin_bswap32(value) : value;
-    }
-
-    bool flag() { return rest_.number<std::uint8_t>() != 0; }
-    mcap::Bytes bytes() { return rest_.take(word()); }
-
-    std::string_view text() {
-        const std::string_view all = mcap::as_text(bytes());
-        return all.substr(0, all.find('\0'));
-    }
-
-private:
-    mcap::Fields rest_;
-    bool is_cdr_;
-    bool is_big_endian_ = false;
-    std::size_t size_ = 0;
-};
 
 /// How OpenCV fills in the mosaic that an encoding names, if it names one.
 std::optional<int> demosaicing_of(std::string_view encoding) {
@@ -150,12 +98,13 @@ Picture decode_compressed(MessageFields& fields) {
 
 bool holds_images(const Bag::Connection& connection) {
     return (connection.encoding == "ros1" || connection.encoding == "cdr") &&
-           (is_type(connection.type, "Image") || is_type(connection.type, "CompressedImage"));
+           (is_type(connection.type, "sensor_msgs", "Image") ||
+            is_type(connection.type, "sensor_msgs", "CompressedImage"));
 }
 
 Picture decode_ros_image(const Bag::Message& message) {
-    const bool is_raw = is_type(message.type, "Image");
-    if (!is_raw && !is_type(message.type, "CompressedImage")) throw Unreadable("it is not an image");
+    const bool is_raw = is_type(message.type, "sensor_msgs", "Image");
+    if (!is_raw && !is_type(message.type, "sensor_msgs", "CompressedImage")) throw Unreadable("it is not an image");
     MessageFields fields(message);
     const std::int64_t stamp = fields.stamp();
     Picture picture = is_raw ? decode_raw(fields) : decode_compressed(fields);
