@@ -11,6 +11,11 @@ wrasse_make_private(common_files)
 target_include_directories(common_files PUBLIC ..)
 target_link_libraries(common_files PUBLIC common_jpeg OpenCV::core PRIVATE fmt::fmt)
 
+add_library(common_labelling STATIC EXCLUDE_FROM_ALL labelling.cpp)
+wrasse_make_private(common_labelling)
+target_include_directories(common_labelling PUBLIC ..)
+target_link_libraries(common_labelling PUBLIC Wrasse::sdk)
+
 add_library(common_tool STATIC EXCLUDE_FROM_ALL footage.cpp tool.cpp)
 target_include_directories(common_tool PUBLIC ..)
 target_link_libraries(common_tool PUBLIC CLI11::CLI11 Wrasse::harness Wrasse::mcap PRIVATE fmt::fmt ${CMAKE_DL_LIBS})

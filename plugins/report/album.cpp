@@ -23,7 +23,12 @@ void Album::add(const Observation& observation) {
     photo.topics.word_given_topic = {};
     keep_for_summary(photo, observation.summary);
     follow_slowdown(photo, observation.surprise.q, observation.speed);
-    if (frames_++ % stride_ == 0) sample(std::move(photo));
+    samples_.offer([&] {
+        const cv::Mat small = shrink(photo.pixels(), sample_side);
+        photo.image =
+            as_image(Array<std::uint8_t>{std::span{small.datastart, small.dataend}}, small.size(), small.channels());
+        return photo;
+    });
 }
 
 void Album::keep_for_summary(const Photo& photo, const Summary& summary) {
@@ -56,29 +61,18 @@ void Album::follow_slowdown(const Photo& photo, double q, double speed) {
     if (slowdowns_.size() > most_slowdowns) slowdowns_.erase(std::ranges::min_element(slowdowns_, {}, &Slowdown::q));
 }
 
-void Album::sample(Photo photo) {
-    const cv::Mat small = shrink(photo.pixels(), sample_side);
-    photo.image =
-        as_image(Array<std::uint8_t>{std::span{small.datastart, small.dataend}}, small.size(), small.channels());
-    samples_.push_back(std::move(photo));
-    if (samples_.size() > most_samples) {
-        for (std::size_t i = 2; i < samples_.size(); i += 2) samples_[i / 2] = std::move(samples_[i]);
-        samples_.resize((samples_.size() + 1) / 2);
-        stride_ *= 2;
-    }
-}
-
 const Photo* Album::find(std::int64_t time) const {
     const auto found = kept_.find(time);
     return found == kept_.end() ? nullptr : &found->second;
 }
 
 std::vector<const Photo*> Album::evenly_spaced(std::size_t count) const {
-    count = std::min(count, samples_.size());
+    count = std::min(count, samples().size());
+    const std::size_t stride = samples_.stride();
     std::vector<const Photo*> photos;
     for (std::size_t part = 0; part < count; ++part) {
-        const std::size_t middle = (2 * part + 1) * frames_ / (2 * count);
-        photos.push_back(&samples_[std::min((middle + stride_ / 2) / stride_, samples_.size() - 1)]);
+        const std::size_t middle = (2 * part + 1) * samples_.offered() / (2 * count);
+        photos.push_back(&samples()[std::min((middle + stride / 2) / stride, samples().size() - 1)]);
     }
     return photos;
 }

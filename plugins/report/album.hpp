@@ -7,6 +7,7 @@
 
 #include <opencv2/core/mat.hpp>
 
+#include "common/even_sample.hpp"
 #include "dive_log.hpp"
 
 namespace wrasse::report {
@@ -51,7 +52,7 @@ public:
     std::span<const Slowdown> slowdowns() const { return slowdowns_; }
 
     /// All the small copies: at least half of `most_samples`, once there were that many frames.
-    const std::vector<Photo>& samples() const { return samples_; }
+    const std::vector<Photo>& samples() const { return samples_.items(); }
 
     /// The samples nearest to the middles of `count` equal parts of the dive.
     std::vector<const Photo*> evenly_spaced(std::size_t count) const;
@@ -59,15 +60,12 @@ public:
 private:
     void keep_for_summary(const Photo& photo, const Summary& summary);
     void follow_slowdown(const Photo& photo, double q, double speed);
-    void sample(Photo photo);
 
     std::size_t raw_bytes_;
     std::map<std::int64_t, Photo> kept_;
     std::vector<Slowdown> slowdowns_;
     std::optional<Slowdown> present_;  ///< The one under way, whether or not it has earned a place.
-    std::vector<Photo> samples_;
-    std::size_t frames_ = 0;
-    std::size_t stride_ = 1;
+    common::EvenSample<Photo> samples_{most_samples};
 };
 
 }  // namespace wrasse::report

@@ -1,7 +1,7 @@
 #include "pictures.hpp"
 
 #include "common/jpeg.hpp"
-#include "labelling.hpp"
+#include "common/labelling.hpp"
 #include "markup.hpp"
 
 #include <algorithm>
@@ -32,7 +32,8 @@ cv::Mat3b topic_regions(cv::Size size, const Words& words, std::span<const std::
     for (std::size_t i = 0; i < std::min({labels.size(), words.x.size(), words.y.size()}); ++i) {
         cv::Mat1f& cells = votes[palette.rgb(labels[i])];
         if (cells.empty()) cells = cv::Mat1f::zeros(grid);
-        cells(cell_along(words.y[i], words.height, grid.height), cell_along(words.x[i], words.width, grid.width)) += 1;
+        cells(common::cell_along(words.y[i], words.height, grid.height),
+              common::cell_along(words.x[i], words.width, grid.width)) += 1;
     }
     cv::Mat3b regions = cv::Mat3b::zeros(size);
     cv::Mat1f thickest(size, 0.02F);  // What a lone word gives at about two cells.

@@ -60,7 +60,7 @@ std::vector<std::size_t> TopicKey::main_topics(std::size_t count) const {
 }
 
 std::string TopicKey::Example::picture(std::size_t topic, int side) const {
-    const cv::Mat square = square_around(photo->pixels(), patch.centre, Labelling::cell_side);
+    const cv::Mat square = square_around(photo->pixels(), {patch.x, patch.y}, Labelling::cell_side);
     return embed(shrink(square, side), fmt::format("Topic {} in frame {}", topic, photo->frame.index));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "album.hpp"
-#include "labelling.hpp"
+#include "common/labelling.hpp"
 #include "palette.hpp"
 
 #include <map>
@@ -10,6 +10,8 @@
 #include <vector>
 
 namespace wrasse::report {
+
+using common::Labelling;
 
 /// How one page shows the topics: their colours, their examples, and every photo labelled by the final model.
 class TopicKey {

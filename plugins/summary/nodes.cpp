@@ -1,3 +1,4 @@
+#include "coverage.hpp"
 #include "extremum_summary.hpp"
 #include "kmedoids_summary.hpp"
 #include "perplexity_summary.hpp"
@@ -8,20 +9,27 @@
 
 namespace wrasse::summary {
 
+enum class Measure { symmetric_kl, hellinger, jensen_shannon };
+
+struct DistanceParam {
+    Param<Measure> measure;
+
+    explicit DistanceParam(Node* node)
+        : measure{node, "distance", Measure::symmetric_kl, one_of({"symmetric_kl", "hellinger", "jensen_shannon"}),
+                  "Between mixtures of topics"} {}
+    Distance operator*() const {
+        return std::array{symmetric_kl, hellinger, jensen_shannon}[static_cast<int>(*measure)];
+    }
+};
+
 /// A summary that measures surprise as the distance to its nearest member (Eq. 2).
 template <class Method, int default_floor_percent>
 struct DistanceNode : SummaryNode<Method> {
-    enum class Measure { symmetric_kl, hellinger, jensen_shannon };
-
-    Param<Measure> distance{this, "distance", Measure::symmetric_kl,
-                            one_of({"symmetric_kl", "hellinger", "jensen_shannon"}), "Between mixtures of topics"};
+    DistanceParam distance{this};
     Param<double> floor{this, "floor", default_floor_percent / 100.0, between(1e-4, 1),
                         "Over plain ground, the share of the view that must be new to halve the speed"};
 
-    Ruler ruler() const {
-        const Distance chosen = std::array{symmetric_kl, hellinger, jensen_shannon}[static_cast<int>(*distance)];
-        return {chosen, *floor};
-    }
+    Ruler ruler() const { return {*distance, *floor}; }
 };
 
 /// Its floor is higher than the others', since its word records catch what is small.
@@ -56,5 +64,43 @@ struct PerplexityNode : SummaryNode<PerplexitySummary> {
     void start() override { method.emplace(*size, *ratio, from_seconds(*memory)); }
 };
 WRASSE_NODE(PerplexityNode, "summary.perplexity", "Scores surprise as word perplexity, and keeps its highest peaks");
+
+struct ScoreNode : Node {
+    static constexpr Role role = Role::observer;
+
+    Matched<Topics> topics{this, "topics", "Each frame as a mixture of topics"};
+    Matched<Summary> summary{this, "summary", "The summary after it"};
+
+    DistanceParam distance{this};
+    Param<int> frames{this, "frames", 4096, between(2, 65536), "The most frames to keep for judging"};
+
+    std::optional<Coverage> coverage;
+    Shape shape;
+    Model model;
+    std::size_t members = 0;
+
+    void start() override { coverage.emplace(*frames); }
+
+    void process() override {
+        shape.match(*topics);
+        if (const std::optional<View> view = view_of(*topics, observed())) coverage->add(*view, *summary);
+        model = model_of(*topics);
+        members = summary->members.size();
+    }
+
+    void stop() override {
+        metric("members", static_cast<double>(members));
+        metric("frames_judged", static_cast<double>(coverage->frames_in_mean()));
+        if (const std::optional gaps = coverage->in_topics(model, *distance)) {
+            metric("worst_distance", gaps->worst);
+            metric("mean_distance", gaps->mean);
+        }
+        if (const std::optional gaps = coverage->in_words()) {
+            metric("worst_word_distance", gaps->worst);
+            metric("mean_word_distance", gaps->mean);
+        }
+    }
+};
+WRASSE_NODE(ScoreNode, "summary.score", "Measures how far the dive's frames are from its final summary");
 
 }  // namespace wrasse::summary

@@ -34,6 +34,7 @@ WRASSE_MESSAGE(State, "wrasse_topics/State", "All of topics.online_lda", version
 
 struct OnlineLdaNode : Node {
     static constexpr Settings defaults{};
+    enum class Neighbourhood { spatiotemporal, image };
 
     Input<Words> words{this, "words", "The visual words of each frame"};
     Latest<PoseStamped> pose{this, "pose", 500ms, "Puts the words of a downward camera on the sea floor", optional};
@@ -42,9 +43,12 @@ struct OnlineLdaNode : Node {
     Param<int> count{this, "count", 6, between(1, max_topics), "Number of topics"};
     Param<double> alpha{this, "alpha", 0.3, between(1e-6, 1e6), "Smaller: fewer topics in one place"};
     Param<double> beta{this, "beta", 0.2, between(1e-6, 1e6), "Smaller: fewer words in one topic"};
+    Param<Neighbourhood> neighbourhood{this, "neighbourhood", Neighbourhood::spatiotemporal,
+                                       one_of({"spatiotemporal", "image"}),
+                                       "A word's context: the cells around it, or its whole image as in plain LDA"};
     Param<double> cell{this, "cell_px", 32.0, between(1, 1e6), "Side of a cell, in the words' pixels"};
 
-    Param<int> sweeps{this, "sweeps", defaults.sweeps, between(1, 1000), "Passes over a frame when it arrives"};
+    Param<int> sweeps{this, "sweeps", defaults.sweeps, between(0, 1000), "Passes over a frame when it arrives"};
     Param<double> refinement{this, "refinement", 1.0, between(0, 1000),
                              "Stored words relabelled when a frame arrives, for each word in it"};
     Param<int> idle_slices{this, "idle_slices", 1, between(0, 1000),
@@ -73,6 +77,8 @@ struct OnlineLdaNode : Node {
     Time saved_at{};
     std::size_t idle_words = 0;
     std::size_t frames_without_pose = 0;
+    double surprisal = 0;  ///< Of all words as they arrived, in nats.
+    double words_seen = 0;
 
     void start() override {
         check_writable(model_file());
@@ -86,6 +92,8 @@ struct OnlineLdaNode : Node {
         learn();
         model->refine(static_cast<std::size_t>(*refinement * static_cast<double>(words->ids.size())));
         idle_words = 0;
+        surprisal += std::log(model->perplexity()) * static_cast<double>(words->ids.size());
+        words_seen += static_cast<double>(words->ids.size());
 
         auto labels = allocate<Label>(words->ids.size());
         auto word_given_topic = allocate<float>(std::size_t{words->vocabulary_size} * *count);
@@ -121,6 +129,8 @@ struct OnlineLdaNode : Node {
     void stop() override {
         if (pose.connected()) metric("frames_without_pose", static_cast<double>(frames_without_pose));
         if (!model) return;
+        if (words_seen > 0) metric("perplexity", std::exp(surprisal / words_seen));
+        if (model->stored_words() > 0) metric("final_perplexity", model->stored_perplexity());
         metric("stored_words", static_cast<double>(model->stored_words()));
         metric("memory_bytes", static_cast<double>(model->stored_bytes() + model->counts().bytes()));
         claim_file();
@@ -193,6 +203,11 @@ private:
     }
 
     void learn() {
+        if (*neighbourhood == Neighbourhood::image) {
+            const std::vector<float> one_place(words->ids.size());
+            model->cut();
+            return model->add({words->ids, one_place, one_place});
+        }
         if (!pose_is_usable()) {
             if (pose.connected() && frames_without_pose++ == 0) warn("a frame has no pose: such frames use pixels");
             view(words->width, words->height);

@@ -15,8 +15,8 @@
 
 #include "album.hpp"
 #include "common/jpeg.hpp"
+#include "common/labelling.hpp"
 #include "explore_csv.hpp"
-#include "labelling.hpp"
 #include "markup.hpp"
 #include "pictures.hpp"
 #include "run_sections.hpp"
@@ -266,13 +266,13 @@ TEST(Labelling, FollowsTopicsThatHaveChangedPlaces) {
     const Topics frame = halves(2);
     Topics latest = frame;
     latest.word_given_topic = {0.1F, 0.9F, 0.9F, 0.1F};
-    const Labelling labelling(frame, latest);
+    const common::Labelling labelling(frame, latest);
     for (std::size_t i = 0; i < frame.labels.size(); ++i) ASSERT_EQ(labelling.labels()[i], 1 - frame.labels[i]);
-    EXPECT_GT(labelling.purest_patches()[0].centre.x, 0.5);
+    EXPECT_GT(labelling.purest_patches()[0].x, 0.5);
     EXPECT_NEAR(labelling.shares()[0], 0.5, 1e-4);
 
     latest.word_given_topic = {};
-    EXPECT_TRUE(std::ranges::equal(Labelling(frame, latest).labels(), frame.labels));
+    EXPECT_TRUE(std::ranges::equal(common::Labelling(frame, latest).labels(), frame.labels));
 }
 
 TEST(Graph, ShowsEachNodeAfterItsSendersWithLatencyAndDrops) {

@@ -280,5 +280,38 @@ TEST(EverySummary, RefusesTopicsAndStatesThatDoNotFit) {
                 fails_with("another kind of summary"));
 }
 
+/// Scores a summary of one plain view against a dive of such views, in which frame 5 is half of another topic.
+std::map<std::string, double> score_of_a_dive(int frames, int kept) {
+    Harness node{"summary.score"};
+    node.set("frames", kept);
+    for (int i = 0; i < frames; ++i) {
+        Topics topics = blend(i == 5 ? 0.5 : 1);
+        topics.perplexity = i == 5 ? 20 : 10;
+        node.put("topics", topics, i * 1s).feed("summary", Summary{.members = {SummaryMember{}}}, i * 1s);
+    }
+    return node.stop().metrics();
+}
+
+TEST(SummaryScore, GivesTheWorstAndMeanDistanceToTheNearestMember) {
+    const auto metrics = score_of_a_dive(10, 100);
+    EXPECT_DOUBLE_EQ(metrics.at("worst_distance"), distance_of_share(symmetric_kl, 0.5));
+    EXPECT_DOUBLE_EQ(metrics.at("mean_distance"), distance_of_share(symmetric_kl, 0.5) / 10);
+    EXPECT_EQ(metrics.at("frames_judged"), 10);
+}
+
+TEST(SummaryScore, AlsoMeasuresBetweenHistogramsOfWords) {
+    Harness node{"summary.score"};
+    node.put("topics", frame({9, 0, 0, 1})).feed("summary", Summary{.candidates = {0}});
+    node.put("topics", frame({0, 0, 6, 4}), 1s).feed("summary", Summary{.members = {SummaryMember{}}}, 1s);
+    EXPECT_NEAR(node.stop().metrics().at("worst_word_distance"), std::sqrt(1 - std::sqrt(0.1 * 0.4)), 1e-6);
+}
+
+TEST(SummaryScore, RemembersAnOddFrameThatItsSampleOfALongDiveLeavesOut) {
+    const auto metrics = score_of_a_dive(3000, 16);
+    EXPECT_DOUBLE_EQ(metrics.at("worst_distance"), distance_of_share(symmetric_kl, 0.5));
+    EXPECT_EQ(metrics.at("mean_distance"), 0);
+    EXPECT_LE(metrics.at("frames_judged"), 16);
+}
+
 }  // namespace
 }  // namespace wrasse::summary

@@ -5,17 +5,15 @@
 #include <span>
 #include <vector>
 
-#include <opencv2/core/types.hpp>
-
-namespace wrasse::report {
+namespace wrasse::common {
 
 /// Which of `cells` equal parts of `length` holds `position`, or is nearest to it.
 int cell_along(double position, double length, int cells);
 
 /// The topics of one frame's words under a later model.
 ///
-/// Topics change their meaning as they are learned, so the labels that a frame got on arrival would not match the
-/// colours in the rest of the page. This is Eq. 4 with the model held fixed and expected counts in place of samples.
+/// Topics change their meaning as they are learned, so the labels that a frame got on arrival would not match those
+/// of later frames. This is Eq. 4 with the model held fixed and expected counts in place of samples.
 class Labelling {
 public:
     /// Keeps the frame's own labels if `latest` carries no model for its words.
@@ -27,8 +25,8 @@ public:
     std::vector<float> shares() const;
 
     struct Patch {
-        cv::Point2d centre;  ///< As shares of the frame's width and height.
-        double purity = 0;   ///< The topic's share of the words there.
+        double x = 0, y = 0;  ///< Of its centre, as shares of the frame's width and height.
+        double purity = 0;    ///< The topic's share of the words there.
     };
     /// For each topic, the cell where it is purest.
     std::vector<Patch> purest_patches() const;
@@ -47,4 +45,4 @@ private:
     std::vector<std::uint8_t> labels_;
 };
 
-}  // namespace wrasse::report
+}  // namespace wrasse::common

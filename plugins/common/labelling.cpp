@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace wrasse::report {
+namespace wrasse::common {
 namespace {
 
 constexpr int sweeps = 12;
@@ -85,11 +85,11 @@ std::vector<Labelling::Patch> Labelling::purest_patches() const {
             const double total = std::reduce(cell.begin(), cell.end(), 4.0);  // A few words alone prove little.
             for (std::size_t k = 0; k < topics_; ++k) {
                 const double purity = cell[k] / total;
-                if (purity > patches[k].purity) patches[k] = {{(x + 0.5) / columns_, (y + 0.5) / rows_}, purity};
+                if (purity > patches[k].purity) patches[k] = {(x + 0.5) / columns_, (y + 0.5) / rows_, purity};
             }
         }
     }
     return patches;
 }
 
-}  // namespace wrasse::report
+}  // namespace wrasse::common
