@@ -23,6 +23,11 @@ struct Placing {
         return {{p.x, p.y, p.z}, glm::mat3{glm::mat3_cast(glm::normalize(attitude))}};
     }
 
+    Pose pose() const {
+        const glm::quat q = glm::quat_cast(axes);
+        return {{position.x, position.y, position.z}, {.x = q.x, .y = q.y, .z = q.z, .w = q.w}};
+    }
+
     /// Moved by `offset` along its own axes, then tipped nose down.
     Placing carrying(vec3 offset, float pitch) const {
         return {position + dvec3{axes * offset}, axes * glm::mat3_cast(glm::angleAxis(pitch, vec3{0, 1, 0}))};

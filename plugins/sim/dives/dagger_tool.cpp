@@ -16,9 +16,9 @@ namespace fs = std::filesystem;
 struct Plan {
     fs::path out;
     int rounds = 2;
-    int dives = 40;
-    int seconds = 200;
-    int steps = 4000;
+    int dives = 22;
+    int seconds = 280;
+    int steps = 8000;
     int batch = 64;
     int width = 16;
     int threads = static_cast<int>(std::thread::hardware_concurrency());
@@ -33,7 +33,10 @@ std::vector<Dive> dives_of(const Plan& plan, int round, const fs::path& folder, 
         Words settings = water_of(reef);
         settings.push_back(fmt::format("vehicle.surge_m_s={:.2f}", varied(reef, 2, 0.03, 0.17)));
         settings.push_back(fmt::format("vehicle.depth={:.2f}", 3.9 - std::pow(varied(reef, 3, 0, 1.5), 3)));
-        if (!learner.empty()) settings.push_back("cnn.model=" + learner.string());
+        if (!learner.empty()) {
+            std::ranges::copy(water_of(reef, "eye"), std::back_inserter(settings));
+            settings.push_back("cnn.model=" + learner.string());
+        }
         dives.push_back({learner.empty() ? "teach-sim" : "dagger-sim", reef, plan.seconds, settings,
                          folder / fmt::format("reef-{}", reef)});
     }
@@ -54,7 +57,11 @@ void train(const Plan& plan, const Words& labels, const fs::path& folder, const 
                     "0.003",
                     "--one-cycle",
                     "--hold-out",
-                    "0.04",
+                    "0.02",
+                    "--noise",
+                    "0.01",
+                    "--brightness",
+                    "1.15",
                     "--half",
                     "--note",
                     "Labels are simulator-made, by sim.expert. For the simulator only."};
@@ -100,7 +107,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): CLI11 t
     app.option_defaults()->always_capture_default();
     app.add_option("--rounds", plan.rounds, "Of collecting and training")->check(CLI::Range(1, 100));
     app.add_option("--dives", plan.dives, "In a round, each on a new reef")->check(CLI::Range(1, 1000));
-    app.add_option("--seconds", plan.seconds, "Of a dive, at 5 frames a second")->check(CLI::Range(5, 100'000));
+    app.add_option("--seconds", plan.seconds, "Of a dive, at 15 frames a second")->check(CLI::Range(5, 100'000));
     app.add_option("--steps", plan.steps, "Of training in a round")->check(CLI::Range(1, 10'000'000));
     app.add_option("--batch", plan.batch, "Frames in a step; a GPU wants several hundred")->check(CLI::Range(2, 4096));
     app.add_option("--width", plan.width, "Channels of the network's first stage")->check(CLI::Range(4, 128));

@@ -50,9 +50,9 @@ double varied(std::uint64_t reef, int trait, double low, double high) {
     return std::lerp(low, high, std::fmod(static_cast<double>(reef) * stride, 1.0));
 }
 
-Words water_of(std::uint64_t reef) {
-    return {fmt::format("camera.turbidity={:.2f}", varied(reef, 0, 0.5, 3)),
-            fmt::format("camera.particles={:.0f}", varied(reef, 1, 0, 30))};
+Words water_of(std::uint64_t reef, std::string_view camera) {
+    return {fmt::format("{}.turbidity={:.2f}", camera, varied(reef, 0, 0.5, 3)),
+            fmt::format("{}.particles={:.0f}", camera, varied(reef, 1, 0, 30))};
 }
 
 void call_wrasse(Words arguments, const fs::path& log) {

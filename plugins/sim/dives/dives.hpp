@@ -27,7 +27,7 @@ struct Dive {
 double varied(std::uint64_t reef, int trait, double low, double high);
 
 /// The settings of the node `camera` that give a reef its water: traits 0 and 1.
-Words water_of(std::uint64_t reef);
+Words water_of(std::uint64_t reef, std::string_view camera = "camera");
 
 /// Runs the `wrasse` beside this program, and throws if it fails. With a `log`, its output goes there.
 void call_wrasse(Words arguments, const std::filesystem::path& log = {});

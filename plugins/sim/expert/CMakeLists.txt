@@ -1,1 +1,1 @@
-target_sources(sim_objects PRIVATE collector.cpp expert.cpp nodes.cpp teacher.cpp)
+target_sources(sim_objects PRIVATE collector.cpp expert.cpp nodes.cpp scatter.cpp teacher.cpp)

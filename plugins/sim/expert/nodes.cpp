@@ -1,6 +1,7 @@
 #include "camera/cadence.hpp"
 #include "collector.hpp"
 #include "expert.hpp"
+#include "scatter.hpp"
 #include "score/contact.hpp"
 #include "teacher.hpp"
 
@@ -46,6 +47,24 @@ struct TeacherNode : Node {
     }
 };
 WRASSE_NODE(TeacherNode, "sim.teacher", "Shares the steering among the expert, a learner and deliberate blunders");
+
+struct ScatterNode : Node {
+    Input<Odometry> truth{this, "truth", "The vehicle's true pose"};
+    Output<Odometry> nearby{this, "nearby", "A pose near it that is clear of the reef, with no velocity"};
+    Param<double> rate{this, "rate_hz", 15.0, between(0.001, 50), "Poses a second"};
+
+    std::shared_ptr<Reef> reef;
+    Cadence cadence;
+
+    void start() override { reef = Reef::shared(run_seed()); }
+
+    void process() override {
+        if (!cadence.due(observed(), *rate)) return;
+        const Dice dice{seed() + observed().count()};
+        nearby.send({.pose = {.pose = scattered(*reef, Placing::of(truth->pose.pose), dice).pose()}});
+    }
+};
+WRASSE_NODE(ScatterNode, "sim.scatter", "Poses round the vehicle's track, from which to take varied training frames");
 
 struct CollectorNode : Node {
     Matched<Image> image{this, "image", "The forward camera's images"};

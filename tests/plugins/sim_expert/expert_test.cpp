@@ -1,7 +1,9 @@
 #include "expert/expert.hpp"
 
 #include "../sim_reef/poses.hpp"
+#include "expert/scatter.hpp"
 #include "expert/teacher.hpp"
+#include "score/contact.hpp"
 #include "smoother.hpp"
 #include "support/files.hpp"
 
@@ -162,6 +164,26 @@ TEST(Teacher, SharesTheSteeringAndTakesOverInDanger) {
         EXPECT_EQ(careless.steer(second, alarm, &learner).yaw, alarm.yaw);
     }
     EXPECT_NEAR(by_learner, 1600, 100);
+}
+
+TEST(Scatter, GivesVariedPlacingsThatAreClearOfTheReef) {
+    Reef reef{7};
+    const SeaFloor& floor = reef.layout().floor();
+    int lower = 0;
+    int turned_back = 0;
+    for (int i = 0; i < 400; ++i) {
+        const dvec2 place{0.1 * i, 0};
+        const Placing body = level({place, std::max<double>(top_at(reef, place), floor.at(place).canopy) + 0.2});
+        if (touches(reef, body)) continue;
+        const Placing other = scattered(reef, body, Dice(i));
+        EXPECT_FALSE(touches(reef, other));
+        EXPECT_LT(glm::distance(other.position, body.position), 1.6);
+        EXPECT_LT(glm::distance(Placing::of(other.pose()).axes[0], other.axes[0]), 1e-5);
+        lower += other.position.z - floor.at(other.position).canopy < 0.12 ? 1 : 0;
+        turned_back += other.axes[0].x < 0 ? 1 : 0;
+    }
+    EXPECT_GT(lower, 40);
+    EXPECT_GT(turned_back, 40);
 }
 
 TEST(Collector, SavesFramesWithLabelsExceptFromInsideTheReef) {
