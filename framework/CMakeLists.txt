@@ -27,7 +27,6 @@ add_library(wrasse_framework STATIC
     isolation/child_performer.cpp
     isolation/line.cpp
     isolation/patience.cpp
-    isolation/process.cpp
     isolation/protocol.cpp
     isolation/shared_memory.cpp
     network/carrier.cpp
@@ -65,7 +64,7 @@ add_library(wrasse_framework STATIC
 target_include_directories(wrasse_framework PUBLIC .)
 target_compile_definitions(wrasse_framework PUBLIC WRASSE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wrasse_framework
-    PUBLIC Wrasse::hosting Wrasse::control Wrasse::mcap fmt::fmt nlohmann_json::nlohmann_json
+    PUBLIC Wrasse::hosting Wrasse::control Wrasse::launch Wrasse::mcap fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE Boost::headers TBB::tbb Threads::Threads ${MD_LIBRARY} ${CMAKE_DL_LIBS})
 
 add_subdirectory(trial)

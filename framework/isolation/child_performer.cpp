@@ -4,7 +4,6 @@
 #include "isolation/child.hpp"
 #include "isolation/line.hpp"
 #include "isolation/patience.hpp"
-#include "isolation/process.hpp"
 #include "isolation/protocol.hpp"
 
 #include <fmt/core.h>

@@ -1,14 +1,16 @@
 /// When a child that has not answered counts as hung.
 #pragma once
 
-#include "isolation/process.hpp"
-
 #include <wrasse/abi.h>
+#include <wrasse/launch/process.hpp>
+#include <wrasse/message.hpp>
 
 #include <optional>
 #include <string>
 
 namespace wrasse::isolation {
+
+using launch::Process;
 
 /// Follows one request from the host. It reads no clock, and is told what happens.
 class Patience {

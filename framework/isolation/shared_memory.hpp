@@ -1,11 +1,14 @@
 #pragma once
 
-#include "isolation/descriptor.hpp"
+#include <wrasse/launch/descriptor.hpp>
 
 #include <cstddef>
 #include <span>
 
 namespace wrasse::isolation {
+
+using launch::checked;
+using launch::Descriptor;
 
 /// Memory that two processes map. It has no name, so it goes with them, and it cannot shrink, so neither can pull a
 /// page from under the other. Failures throw std::runtime_error.

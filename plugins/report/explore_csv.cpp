@@ -40,11 +40,4 @@ void ExploreCsv::finish() {
     if (!topics_) write_header(0);
 }
 
-std::string csv_text(std::string_view text) {
-    const std::size_t start = text.find_first_not_of(' ');
-    std::string cell = start != std::string_view::npos && text.find_first_of("=+-@\t\r\n") == start ? "'" : "";
-    for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-    return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
-}
-
 }  // namespace wrasse::report

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <wrasse/page.hpp>
+
 #include <filesystem>
 #include <fstream>
 #include <optional>
@@ -7,6 +9,8 @@
 #include "dive_log.hpp"
 
 namespace wrasse::report {
+
+using page::csv_text;
 
 /// explore.csv. Each row is handed to the system at once, so a run that is killed keeps its rows.
 class ExploreCsv {
@@ -26,8 +30,5 @@ private:
     std::ofstream stream_;
     std::optional<std::size_t> topics_;  ///< How many columns of them the header has.
 };
-
-/// One cell that a spreadsheet shows as text, and never runs as a formula.
-std::string csv_text(std::string_view text);
 
 }  // namespace wrasse::report

@@ -8,28 +8,12 @@
 
 namespace wrasse::report {
 
-std::string escape(std::string_view text) {
-    std::string html;
-    for (const char c : text) {
-        if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
-            html += c;
-        } else {
-            html += fmt::format("&#{};", static_cast<int>(c));
-        }
-    }
-    return html;
-}
-
 std::string embed_jpeg(std::string_view jpeg, std::string_view description) {
     namespace iterators = boost::archive::iterators;
     using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
     std::string text(Base64(jpeg.begin()), Base64(jpeg.end()));
     text.append((4 - text.size() % 4) % 4, '=');
     return fmt::format(R"(<img alt="{}" src="data:image/jpeg;base64,{}">)", escape(description), text);
-}
-
-std::string fact(std::string_view value, std::string_view meaning) {
-    return fmt::format("<div><b>{}</b>{}</div>", escape(value), escape(meaning));
 }
 
 std::string clock_text(double seconds, int decimals) {
@@ -48,14 +32,6 @@ std::string duration_text(double seconds) {
     if (whole < 60) return fmt::format("{:.{}f} s", seconds, whole < 10 ? 1 : 0);
     if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
     return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
-}
-
-std::string count_text(std::size_t count) {
-    return count < 1000 ? fmt::to_string(count) : fmt::format("{},{:03}", count_text(count / 1000), count % 1000);
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
 }
 
 std::string distance_text(double metres) {

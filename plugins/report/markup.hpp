@@ -1,22 +1,20 @@
 #pragma once
 /// The pieces of markup that every section uses.
 
+#include <wrasse/page.hpp>
+
 #include <string>
 #include <string_view>
 
 namespace wrasse::report {
 
-/// Plain text as markup, for an element's content or a quoted attribute.
-std::string escape(std::string_view text);
+using page::count_text;
+using page::counted;
+using page::escape;
+using page::fact;
 
 /// An image that carries its own data.
 std::string embed_jpeg(std::string_view jpeg, std::string_view description);
-
-/// A figure that stands out, over its meaning. A row of them goes in an element of class "facts".
-std::string fact(std::string_view value, std::string_view meaning);
-
-/// Such as "1 contact" or "1,200 contacts".
-std::string counted(std::size_t count, std::string_view noun);
 
 /// For a headline: 7.5 m, 135 m or 5.02 km.
 std::string distance_text(double metres);
@@ -26,9 +24,6 @@ std::string clock_text(double seconds, int decimals = 0);
 
 /// For a headline: 7.5 s, 12 min 5 s or 1 h 2 min.
 std::string duration_text(double seconds);
-
-/// With commas between the thousands.
-std::string count_text(std::size_t count);
 
 /// A share from 0 to 1. Nothing but 0 reads as 0%.
 std::string percent_text(double share);

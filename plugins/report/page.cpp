@@ -41,22 +41,15 @@ Parts read_parts(const fs::path& file) {
 }
 
 std::string join(const Parts& parts) {
-    std::string page;
+    std::string whole;
     for (const auto& [label, html] : parts) {
-        if (label.first == Place::heading && !page.empty()) continue;
-        page += fmt::format("{}{}{} {}{}\n", html, part_end, static_cast<int>(label.first), label.second, comment_end);
+        if (label.first == Place::heading && !whole.empty()) continue;
+        whole += fmt::format("{}{}{} {}{}\n", html, part_end, static_cast<int>(label.first), label.second, comment_end);
     }
-    return page + "</main></body></html>\n";
+    return whole.append(page::closing);
 }
 
-std::string markup(const Heading& heading) {
-    return fmt::format(R"(<!DOCTYPE html>
-<html lang="en-GB"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{0}{3}{1}</title><style>{2}</style></head>
-<body><header><h1>{0}</h1><p>{1}</p></header><main>
-)",
-                       escape(heading.title), escape(heading.subtitle), style, heading.subtitle.empty() ? "" : ": ");
-}
+std::string markup(const Heading& heading) { return page::opening(heading.title, heading.subtitle, style); }
 
 std::string markup(const Section& section) {
     const std::string title = section.title.empty() ? "" : fmt::format("<h2>{}</h2>", escape(section.title));

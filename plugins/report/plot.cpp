@@ -29,25 +29,6 @@ std::string svg(std::string_view description, std::string_view shapes) {
 
 }  // namespace
 
-double round_step(double least) {
-    const double power = std::pow(10, std::floor(std::log10(least)));
-    for (const double factor : {1, 2, 5}) {
-        if (factor * power >= least) return factor * power;
-    }
-    return 10 * power;
-}
-
-Scale Scale::holding(double low, double high) {
-    if (high <= low) high = low + 1;
-    const double step = round_step((high - low) / 4);
-    const double first = std::floor(low / step);
-    const int steps = static_cast<int>(std::ceil(high / step) - first);
-    Scale scale{.low = first * step, .high = (first + steps) * step};
-    for (int i = 0; i <= steps; ++i)
-        scale.ticks.push_back({(first + i) * step, fmt::format("{:g}", (first + i) * step)});
-    return scale;
-}
-
 TimePlot::TimePlot(std::int64_t begin, std::int64_t end, Scale scale)
     : begin_(begin), end_(std::max(end, begin + 1)), scale_(std::move(scale)) {}
 

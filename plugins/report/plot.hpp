@@ -1,5 +1,7 @@
 #pragma once
 
+#include <wrasse/page.hpp>
+
 #include <span>
 #include <string>
 #include <vector>
@@ -8,26 +10,9 @@
 
 namespace wrasse::report {
 
-struct Tick {
-    double value;
-    std::string label;
-};
-
-/// The least of 1, 2 or 5 times a power of ten that reaches `least`.
-double round_step(double least);
-
-/// A vertical axis.
-struct Scale {
-    double low = 0;
-    double high = 1;
-    std::vector<Tick> ticks{};
-    bool square_root = false;  ///< Leaves room for small values beside a tall peak.
-    bool downward = false;     ///< As depth is drawn.
-
-    /// The smallest axis with round ticks that holds both values.
-    static Scale holding(double low, double high);
-    static Scale percentages() { return {.ticks = {{0, "0%"}, {0.5, "50%"}, {1, "100%"}}}; }
-};
+using page::round_step;
+using page::Scale;
+using page::Tick;
 
 /// Quantities against time. The drawing stretches to the page's width while its text keeps its size.
 class TimePlot {

@@ -4,28 +4,8 @@
 
 namespace wrasse::report {
 
-/// The style sheet of report.html.
+/// What report.html adds to the style of every page.
 inline constexpr std::string_view style = R"css(
-:root { --ink: #14262e; --soft: #52656e; --rule: #d5dfe3; --wash: #f2f6f7; --sea: #0b4a5f; --alert: #a33c00 }
-* { box-sizing: border-box; -webkit-print-color-adjust: exact; print-color-adjust: exact }
-body { margin: 0; color: var(--ink); background: #fff; font: 16px/1.5 system-ui, sans-serif }
-header, main { padding: 0 max(1rem, 50% - 35rem) }
-header { padding-block: 2rem 1.6rem; color: #fff; background: var(--sea) }
-header p { margin: .2rem 0 0; color: #cfe6ee; overflow-wrap: anywhere }
-main { padding-bottom: 3rem }
-h1 { margin: 0; font-size: 2rem; line-height: 1.2 }
-h2 { margin: 2.6rem 0 .4rem; font-size: 1.4rem; color: var(--sea) }
-h3 { margin: 1.5rem 0 .2rem; font-size: 1.05rem }
-h2, h3, h2 + p, h3 + p { break-after: avoid }
-main p { max-width: 52rem; margin: .2rem 0 .9rem; color: var(--soft) }
-figure { margin: 0 }
-figure, tr, svg { break-inside: avoid }
-img { display: block }
-
-.facts { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); gap: .7rem; margin: 1.5rem 0 1rem }
-.facts div { padding: .7rem .9rem; border-radius: 6px; background: var(--wash); color: var(--soft); font-size: .9rem }
-.facts b { display: block; color: var(--ink); font-size: 1.6rem; line-height: 1.3 }
-
 .gallery { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); gap: 1.1rem .9rem }
 .gallery.small { grid-template-columns: repeat(6, minmax(0, 1fr)); gap: .8rem .5rem }
 .gallery img, .absent { width: 100%; max-height: 24rem; object-fit: contain; border-radius: 4px; background: var(--wash) }
@@ -81,14 +61,7 @@ svg.data * { vector-effect: non-scaling-stroke }
 .graph { display: flex; flex-wrap: wrap; gap: 1rem 2.5rem; align-items: start }
 .graph svg { flex: 0 1 27rem; min-width: 0; font-size: 13px }
 .graph table { flex: 1 1 19rem; border-collapse: collapse; font-size: .85rem; font-variant-numeric: tabular-nums }
-th, td { padding: .3rem 0 .3rem .5rem; border-bottom: 1px solid var(--rule); text-align: right }
-th { color: var(--soft); font-weight: 400; vertical-align: bottom }
-tr > :first-child { padding-left: 0; text-align: left; overflow-wrap: anywhere }
 .warnings { margin: 0; padding-left: 1.2rem; font-size: .85rem; overflow-wrap: anywhere }
-main .notice { max-width: none; margin-top: 1.5rem; padding: .6rem .9rem; border-left: 4px solid var(--alert);
-               background: #fdf2ea; color: var(--ink); overflow-wrap: anywhere }
-main .notice.calm { border-color: var(--sea); background: #e6f2f6 }
-.alert { color: var(--alert); fill: var(--alert); font-weight: 700 }
 
 @media screen and (max-width: 50rem) {
     .gallery { grid-template-columns: repeat(2, minmax(0, 1fr)) }
@@ -100,12 +73,6 @@ main .notice.calm { border-color: var(--sea); background: #e6f2f6 }
 @media screen and (max-width: 30rem) {
     .gallery { grid-template-columns: minmax(0, 1fr) }
     .gallery.small { grid-template-columns: repeat(2, minmax(0, 1fr)) }
-}
-@media print {
-    html { font-size: 12px }
-    body { font-size: 1rem }
-    header { padding-top: 0; color: var(--sea); background: none }
-    header p { color: var(--soft) }
 }
 )css";
 

@@ -15,6 +15,6 @@ block()
 
     install(DIRECTORY "${package}" DESTINATION share/cmake COMPONENT sdk)
     install(DIRECTORY "${sdk}" DESTINATION share/wrasse COMPONENT sdk
-        REGEX "/sdk/(mcap|cmake/package.cmake|cmake/WrasseConfig.cmake)$" EXCLUDE)
+        REGEX "/sdk/(launch|mcap|page|cmake/package.cmake|cmake/WrasseConfig.cmake)$" EXCLUDE)
     install(FILES "${PROJECT_BINARY_DIR}/include/wrasse" DESTINATION include COMPONENT sdk)
 endblock()

@@ -1,7 +1,5 @@
-find_package(TBB REQUIRED)
-
 add_library(sim_dives STATIC dives.cpp)
-target_link_libraries(sim_dives PUBLIC common_tool fmt::fmt PRIVATE nlohmann_json::nlohmann_json TBB::tbb)
+target_link_libraries(sim_dives PUBLIC common_tool fmt::fmt PRIVATE Wrasse::launch)
 wrasse_add_tool(dagger SOURCES dagger_tool.cpp LIBRARIES sim_dives)
 wrasse_add_tool(trials SOURCES trials_tool.cpp LIBRARIES sim_dives)
 

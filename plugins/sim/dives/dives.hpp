@@ -29,8 +29,8 @@ double varied(std::uint64_t reef, int trait, double low, double high);
 /// The settings of the node `camera` that give a reef its water: traits 0 and 1.
 Words water_of(std::uint64_t reef, std::string_view camera = "camera");
 
-/// Runs the `wrasse` beside this program, and throws if it fails. With a `log`, its output goes there.
-void call_wrasse(Words arguments, const std::filesystem::path& log = {});
+/// Runs the `wrasse` beside this program, and throws if it fails.
+void call_wrasse(Words arguments);
 
 /// Makes each dive whose folder does not exist yet, `threads` at a time. A folder appears only when its dive is whole.
 std::vector<Metrics> make_dives(const std::vector<Dive>& dives, int threads);

@@ -2,12 +2,12 @@
 #include "bench/comparison.hpp"
 #include "host/catalogue.hpp"
 #include "isolation/child_performer.hpp"
-#include "isolation/descriptor.hpp"
 #include "support/files.hpp"
 
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <wrasse/launch/descriptor.hpp>
 #include <wrasse/messages/image.hpp>
 
 #include <algorithm>
@@ -86,9 +86,9 @@ double life_seconds(const NodeType& type, const Case& given, int count, std::vec
 /// The plain way: the bytes go through a Unix socket, with nothing to encode, watch or allocate, and one byte answers.
 double socket_seconds(const Case& given) {
     std::array<int, 2> ends{};
-    isolation::checked(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), "cannot make a socket");
-    const isolation::Descriptor near{ends[0]};
-    const isolation::Descriptor far{ends[1]};
+    launch::checked(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), "cannot make a socket");
+    const launch::Descriptor near{ends[0]};
+    const launch::Descriptor far{ends[1]};
     const std::size_t there = given.errand == "give" ? 1 : given.bytes();
     const std::size_t back = given.errand == "take" ? 1 : given.bytes();
     std::vector<char> ours(given.bytes(), 7);

@@ -6,7 +6,7 @@
 #include <system_error>
 #include <utility>
 
-namespace wrasse::isolation {
+namespace wrasse::launch {
 
 /// Passes on a system call's result, or throws std::system_error beginning with `failure`.
 template <class Result>
@@ -30,4 +30,4 @@ private:
     int number_;
 };
 
-}  // namespace wrasse::isolation
+}  // namespace wrasse::launch

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <wrasse/message.hpp>
-
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -10,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-namespace wrasse::isolation {
+namespace wrasse::launch {
 
 /// A child process, which the kernel kills when this one dies. It has a session of its own, so the terminal's signals
 /// miss it, and whatever it starts goes with it. Any thread may use it.
@@ -23,8 +22,10 @@ public:
     };
 
     /// The child has the standard descriptors, then those of `legacy`, and no others. It begins with every signal
-    /// blocked. Throws std::runtime_error if the program cannot be run.
-    Process(const std::filesystem::path& program, std::vector<std::string> arguments, std::vector<int> legacy);
+    /// blocked. With a `log`, its standard output and error go there. Throws std::runtime_error if the program cannot
+    /// be run.
+    Process(const std::filesystem::path& program, std::vector<std::string> arguments, std::vector<int> legacy,
+            std::optional<int> log = {});
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
     /// Kills it. One that is stuck in a driver, and cannot die yet, is reaped later.
@@ -32,7 +33,9 @@ public:
 
     void kill();
     /// How it ended, such as "exited with status 3", if it does so in time.
-    std::optional<std::string> wait(Time timeout) const;
+    std::optional<std::string> wait(std::chrono::nanoseconds timeout) const;
+    /// Whether it has exited with status 0.
+    bool has_succeeded() const;
     Vitals vitals() const;
 
 private:
@@ -43,4 +46,4 @@ private:
     std::thread parent_;
 };
 
-}  // namespace wrasse::isolation
+}  // namespace wrasse::launch

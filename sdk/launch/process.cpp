@@ -1,6 +1,5 @@
-#include "isolation/process.hpp"
-
-#include "isolation/descriptor.hpp"
+#include <wrasse/launch/descriptor.hpp>
+#include <wrasse/launch/process.hpp>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -17,12 +16,13 @@
 #include <mutex>
 #include <span>
 
-namespace wrasse::isolation {
+namespace wrasse::launch {
 namespace {
 
 /// Runs between vfork() and exec, so it makes only system calls. Returns only if one fails.
-void become(const char* program, char* const* arguments, std::span<int> legacy, pid_t host) {
+void become(const char* program, char* const* arguments, std::span<int> legacy, std::optional<int> log, pid_t host) {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid() != host || setsid() < 0) return;
+    if (log && (dup2(*log, STDOUT_FILENO) < 0 || dup2(*log, STDERR_FILENO) < 0)) return;
     const int end = STDERR_FILENO + 1 + static_cast<int>(legacy.size());
     for (int& descriptor : legacy) descriptor = fcntl(descriptor, F_DUPFD, end);  // Out of one another's way.
     for (int number = STDERR_FILENO + 1; const int descriptor : legacy) {
@@ -33,7 +33,8 @@ void become(const char* program, char* const* arguments, std::span<int> legacy, 
 }
 
 /// posix_spawn() cannot ask for the signal at the parent's death, and fork() would stall every thread of a large host.
-pid_t spawn(const std::filesystem::path& program, std::vector<std::string>& arguments, std::span<int> legacy) {
+pid_t spawn(const std::filesystem::path& program, std::vector<std::string>& arguments, std::span<int> legacy,
+            std::optional<int> log) {
     std::vector<char*> pointers(arguments.size() + 1);
     std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
     sigset_t all;
@@ -45,7 +46,7 @@ pid_t spawn(const std::filesystem::path& program, std::vector<std::string>& argu
     // NOLINTBEGIN(bugprone-unsafe-functions,clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
     const pid_t child = vfork();
     if (child == 0) {
-        become(program.c_str(), pointers.data(), legacy, host);
+        become(program.c_str(), pointers.data(), legacy, log, host);
         error = errno;
         _exit(EXIT_FAILURE);
     }
@@ -76,6 +77,7 @@ struct Process::Life {
         ::kill(-id, SIGKILL);
         waitpid(id, nullptr, WNOHANG);
         ending = describe_ending(end);
+        has_succeeded = end.si_status == 0;
         ended.notify_all();
     }
 
@@ -84,12 +86,14 @@ struct Process::Life {
     std::mutex mutex;
     std::condition_variable ended;
     std::optional<std::string> ending;
+    bool has_succeeded = false;
 };
 
-Process::Process(const std::filesystem::path& program, std::vector<std::string> arguments, std::vector<int> legacy)
+Process::Process(const std::filesystem::path& program, std::vector<std::string> arguments, std::vector<int> legacy,
+                 std::optional<int> log)
     : life_{std::make_shared<Life>()} {
     std::packaged_task<void()> start{[&] {
-        life_->id = spawn(program, arguments, legacy);
+        life_->id = spawn(program, arguments, legacy, log);
         const int stat = open(fmt::format("/proc/{}/stat", life_->id).c_str(), O_RDONLY | O_CLOEXEC);
         if (stat < 0) kill();
         life_->stat.emplace(checked(stat, "cannot watch a new process"));
@@ -114,10 +118,15 @@ void Process::kill() {
     if (!life_->ending) ::kill(life_->id, SIGKILL);
 }
 
-std::optional<std::string> Process::wait(Time timeout) const {
+std::optional<std::string> Process::wait(std::chrono::nanoseconds timeout) const {
     std::unique_lock lock{life_->mutex};
     life_->ended.wait_for(lock, timeout, [&] { return life_->ending.has_value(); });
     return life_->ending;
+}
+
+bool Process::has_succeeded() const {
+    const std::scoped_lock lock{life_->mutex};
+    return life_->has_succeeded;
 }
 
 Process::Vitals Process::vitals() const {
@@ -136,4 +145,4 @@ Process::Vitals Process::vitals() const {
     return vitals;
 }
 
-}  // namespace wrasse::isolation
+}  // namespace wrasse::launch
