@@ -7,6 +7,7 @@ add_library(wrasse_framework STATIC
     control/server.cpp
     control/watch.cpp
     graph/document.cpp
+    graph/duration.cpp
     graph/fault.cpp
     graph/flatten.cpp
     graph/graph.cpp

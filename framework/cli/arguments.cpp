@@ -1,6 +1,7 @@
 #include "cli/arguments.hpp"
 
 #include "cli/installation.hpp"
+#include "graph/duration.hpp"
 #include "runtime/run_folder.hpp"
 
 #include <fmt/format.h>
@@ -13,15 +14,9 @@ namespace {
 
 constexpr unsigned max_threads = 256;
 
-Time parse_duration(std::string_view option, const std::string& text) {
-    const std::map<std::string, double> units{{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
-    double number = 0;
-    const char* rest = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-    const auto unit = units.find(CLI::detail::to_lower(CLI::detail::trim_copy(rest)));
-    const double seconds = unit == units.end() ? 0 : number * unit->second;
-    if (seconds >= 1e-9 && seconds <= 1e8) return from_seconds(seconds);
-    throw WrongCall{
-        fmt::format("{} {}: expected a duration above zero, such as 500ms, 90s, 5min or 1.5h", option, text)};
+Time duration_of(std::string_view option, const std::string& text) {
+    if (const std::optional<Time> duration = parse_duration(text)) return *duration;
+    throw WrongCall{fmt::format("{} {}: expected {}", option, text, duration_requirement)};
 }
 
 /// CLI11 would take -1, and read 010 as 8.
@@ -64,7 +59,7 @@ void declare_ctl(CLI::App& ctl, Arguments& arguments) {
 Order ctl_order(const CLI::App& ctl, const Arguments& arguments) {
     Order order = arguments.order;
     order.command = ctl.get_subcommands().front()->get_name();
-    if (!arguments.arming_delay.empty()) order.after = parse_duration("--after", arguments.arming_delay);
+    if (!arguments.arming_delay.empty()) order.after = duration_of("--after", arguments.arming_delay);
     return order;
 }
 
@@ -74,7 +69,7 @@ RunOptions run_options(const Arguments& arguments) {
                        .threads = arguments.threads,
                        .records = arguments.records,
                        .traces = arguments.traces};
-    if (!arguments.duration.empty()) options.duration = parse_duration("--for", arguments.duration);
+    if (!arguments.duration.empty()) options.duration = duration_of("--for", arguments.duration);
     if (!arguments.clock.empty()) options.clock = arguments.clock == "live" ? Clock::live : Clock::stepped;
     if (!arguments.host.empty() && options.clock == Clock::stepped)
         throw WrongCall{"several hosts can run only on the live clock"};

@@ -153,22 +153,52 @@ std::optional<Value> parse_document(const std::string& text, const std::string& 
     return Builder{text, name, faults}.parse();
 }
 
-std::optional<Value> read_document(const std::filesystem::path& file, const Place& named_at, Faults& faults) {
+std::optional<Value> read_document(const std::filesystem::path& file, const Place& named_at, Faults& faults,
+                                   std::string_view noun) {
     std::ifstream stream{file, std::ios::binary};
     std::string text;
     for (std::array<char, 1 << 16> block; stream && text.size() <= max_file_bytes;) {
         text.append(block.data(), stream.read(block.data(), block.size()).gcount());
     }
     if (!stream.is_open() || stream.bad()) {
-        faults.add(named_at, "cannot read the graph {}: {}", file.string(), std::strerror(errno));
+        faults.add(named_at, "cannot read the {} {}: {}", noun, file.string(), std::strerror(errno));
     } else if (text.size() > max_file_bytes) {
-        faults.add({file}, "a graph file may have {} MB at most", max_file_bytes >> 20);
+        faults.add({file}, "a {} file may have {} MB at most", noun, max_file_bytes >> 20);
     } else if (text.find('\0') != std::string::npos) {
-        faults.add({file}, "this is not UTF-8 text; save the graph as UTF-8");
+        faults.add({file}, "this is not UTF-8 text; save the {} as UTF-8", noun);
     } else {
         return parse_document(text, file, faults);
     }
     return std::nullopt;
+}
+
+bool DocumentReader::has_keys(const Value& object, const std::vector<std::string>& keys) {
+    if (object.kind != Value::Kind::object) {
+        faults_.add(object.place, "expected an object here, with keys such as \"{}\"", keys.front());
+        return false;
+    }
+    for (const Value& member : object.items) {
+        if (std::ranges::count(keys, member.key) > 0) continue;
+        faults_.add(member.place, "unknown key '{}'{}", member.key, suggestion(member.key, keys));
+    }
+    return true;
+}
+
+const std::vector<Value>& DocumentReader::members(const Value& parent, std::string_view key) {
+    static const std::vector<Value> none;
+    const Value* object = parent.find(key);
+    if (object == nullptr) return none;
+    if (object->kind == Value::Kind::object) return object->items;
+    faults_.add(object->place, "\"{}\" must be an object", key);
+    return none;
+}
+
+std::optional<hosting::Setting> DocumentReader::option(const Value& object, const wrasse_param& param) {
+    const Value* value = object.find(param.name);
+    if (value == nullptr) return std::nullopt;
+    auto accepted = value->kind == Value::Kind::scalar ? hosting::accept(param, value->scalar) : std::nullopt;
+    if (!accepted) faults_.add(value->place, "\"{}\" must be {}", param.name, hosting::requirement(param));
+    return accepted;
 }
 
 }  // namespace wrasse

@@ -5,8 +5,10 @@
 
 #include <wrasse/hosting/setting.hpp>
 
+#include <cmath>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,8 +32,27 @@ struct Value {
 
 /// Comments are allowed. Returns nothing, and adds a fault, if the file cannot be read or is not JSON. A duplicate key
 /// is a fault too, and is left out. `named_at` is where the file was asked for.
-std::optional<Value> read_document(const std::filesystem::path& file, const Place& named_at, Faults& faults);
+std::optional<Value> read_document(const std::filesystem::path& file, const Place& named_at, Faults& faults,
+                                   std::string_view noun = "graph");
 /// Likewise for text that is already at hand. `name` stands for its file in faults.
 std::optional<Value> parse_document(const std::string& text, const std::string& name, Faults& faults);
+
+/// What the readers of documents share. Each method adds a fault for what does not fit, and then goes without it.
+class DocumentReader {
+protected:
+    explicit DocumentReader(Faults& faults) : faults_{faults} {}
+
+    /// Options are checked as parameters are.
+    static wrasse_param declare(const char* key, wrasse_param_kind kind, double min = -HUGE_VAL, double max = HUGE_VAL,
+                                std::span<const char* const> choices = {}) {
+        return {key, "", kind, 0, {}, min, max, static_cast<std::uint32_t>(choices.size()), choices.data()};
+    }
+    /// Whether it is an object at all.
+    bool has_keys(const Value& object, const std::vector<std::string>& keys);
+    const std::vector<Value>& members(const Value& parent, std::string_view key);
+    std::optional<hosting::Setting> option(const Value& object, const wrasse_param& param);
+
+    Faults& faults_;
+};
 
 }  // namespace wrasse

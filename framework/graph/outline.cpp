@@ -16,12 +16,6 @@ constexpr double max_seconds = 1e9;
 constexpr double max_domain = 232;
 constexpr double max_megabytes = 1e9;
 
-/// The options of nodes and edges are checked as parameters are.
-wrasse_param declare(const char* key, wrasse_param_kind kind, double min = -HUGE_VAL, double max = HUGE_VAL,
-                     std::span<const char* const> choices = {}) {
-    return {key, "", kind, 0, {}, min, max, static_cast<std::uint32_t>(choices.size()), choices.data()};
-}
-
 template <class Enum>
 Enum choice(std::span<const char* const> names, const hosting::Setting& chosen) {
     return static_cast<Enum>(std::ranges::find(names, std::get<std::string>(chosen)) - names.begin());
@@ -212,35 +206,6 @@ void OutlineReader::read_sender(const Value& value, Connection& connection) {
     }
     connection.node = text->substr(0, dot);
     connection.output = text->substr(dot + 1);
-}
-
-bool OutlineReader::has_keys(const Value& object, const std::vector<std::string>& keys) {
-    if (object.kind != Value::Kind::object) {
-        faults_.add(object.place, "expected an object here, with keys such as \"{}\"", keys.front());
-        return false;
-    }
-    for (const Value& member : object.items) {
-        if (std::ranges::count(keys, member.key) > 0) continue;
-        faults_.add(member.place, "unknown key '{}'{}", member.key, suggestion(member.key, keys));
-    }
-    return true;
-}
-
-const std::vector<Value>& OutlineReader::members(const Value& parent, std::string_view key) {
-    static const std::vector<Value> none;
-    const Value* object = parent.find(key);
-    if (object == nullptr) return none;
-    if (object->kind == Value::Kind::object) return object->items;
-    faults_.add(object->place, "\"{}\" must be an object", key);
-    return none;
-}
-
-std::optional<hosting::Setting> OutlineReader::option(const Value& object, const wrasse_param& param) {
-    const Value* value = object.find(param.name);
-    if (value == nullptr) return std::nullopt;
-    auto accepted = value->kind == Value::Kind::scalar ? hosting::accept(param, value->scalar) : std::nullopt;
-    if (!accepted) faults_.add(value->place, "\"{}\" must be {}", param.name, hosting::requirement(param));
-    return accepted;
 }
 
 std::optional<Time> OutlineReader::duration(const Value& object, const char* key, double min_seconds) {

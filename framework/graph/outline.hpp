@@ -79,11 +79,11 @@ struct Outline {
 };
 
 /// Reads graph files and the files that they include.
-class OutlineReader {
+class OutlineReader : DocumentReader {
 public:
     /// A subgraph that is not beside the file that includes it may be among the `shipped` graphs.
     explicit OutlineReader(Faults& faults, std::filesystem::path shipped = {})
-        : faults_{faults}, shipped_{std::move(shipped)} {}
+        : DocumentReader{faults}, shipped_{std::move(shipped)} {}
 
     /// Null, with a fault added, if the file is no graph at all.
     std::unique_ptr<Outline> read(const std::filesystem::path& file, const Place& named_at);
@@ -100,12 +100,8 @@ private:
     Connection read_connection(const Value& value);
     void read_sender(const Value& value, Connection& connection);
 
-    bool has_keys(const Value& object, const std::vector<std::string>& keys);
-    const std::vector<Value>& members(const Value& parent, std::string_view key);
-    std::optional<hosting::Setting> option(const Value& object, const wrasse_param& param);
     std::optional<Time> duration(const Value& object, const char* key, double min_seconds);
 
-    Faults& faults_;
     std::filesystem::path shipped_;
     std::map<std::filesystem::path, std::optional<Value>> documents_;
     std::vector<std::filesystem::path> including_;

@@ -340,6 +340,7 @@ Graph resolve_outline(const Read& read, const std::filesystem::path& file, const
     if (!outline) faults.throw_if_any();
     for (const std::string& swap : overrides.swaps) apply_swap(*outline, swap, reader, faults);
     for (const std::string& set : overrides.sets) apply_set(*outline, set, overrides.folder, faults);
+    for (const auto& [target, assignment] : overrides.assignments) assign(*outline, target, assignment, faults);
     for (const std::string& node : overrides.isolated) apply_isolate(*outline, node, faults);
 
     Graph graph{.file = file, .wants_recording = reader.wants_recording(), .network = outline->network};

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "graph/fault.hpp"
-#include "graph/graph.hpp"
+#include "graph/outline.hpp"
 #include "host/catalogue.hpp"
 
 #include <filesystem>
@@ -17,6 +16,7 @@ struct Overrides {
     std::vector<std::string> isolated{};
     std::filesystem::path folder = ".";  ///< Where they were typed
     std::filesystem::path shipped_graphs{};
+    std::map<std::string, Assignment> assignments{};  ///< Like `sets`, by NODE.PARAM, but written in other places
 };
 
 /// Reads a graph and checks it against its node types, starting no node. Throws WrongGraph with every fault.

@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 
 constexpr std::array own_files{"run.json", "metrics.json", recording_file, trace_file};
 
-/// A reader, or a crash, finds the old text or the new, never a part.
+}  // namespace
+
 void replace_file(const fs::path& file, const std::string& text) {
     const fs::path draft = file.string() + ".part";
     if (!(std::ofstream{draft, std::ios::binary} << text << std::flush)) {
@@ -26,8 +27,6 @@ void replace_file(const fs::path& file, const std::string& text) {
     }
     fs::rename(draft, file);
 }
-
-}  // namespace
 
 RunFolder::RunFolder(const fs::path& folder) : folder_{fs::absolute(folder)} {
     std::error_code error;

@@ -15,6 +15,9 @@ struct WrongCall : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// A reader, or a crash, finds the old text or the new, never a part.
+void replace_file(const std::filesystem::path& file, const std::string& text);
+
 /// The folder of one run, which no other run will write in.
 class RunFolder {
 public:
