@@ -4,4 +4,4 @@ wrasse_add_plugin(report
             summary_folder.cpp topic_key.cpp
             vehicle/map.cpp vehicle/node.cpp vehicle/postures.cpp vehicle/sections.cpp vehicle/swim_log.cpp
             vehicle/track.cpp steering/node.cpp steering/prediction_log.cpp steering/sections.cpp
-    LIBRARIES common_files common_labelling OpenCV::imgproc fmt::fmt nlohmann_json::nlohmann_json)
+    LIBRARIES common_files common_labelling Wrasse::page OpenCV::imgproc fmt::fmt nlohmann_json::nlohmann_json)
