@@ -44,6 +44,7 @@ add_library(wrasse_framework STATIC
     replay/recording.cpp
     replay/reenactment.cpp
     replay/staging.cpp
+    runtime/backlog.cpp
     runtime/commons.cpp
     runtime/horizons.cpp
     runtime/inbox.cpp

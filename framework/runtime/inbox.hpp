@@ -5,6 +5,7 @@
 #include "runtime/options.hpp"
 #include "runtime/statistics.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <span>
@@ -24,6 +25,8 @@ struct Delivery {
 
 /// The receiving end of an edge.
 struct Inlet {
+    std::size_t room() const { return capacity - std::min(capacity, queue.size()); }
+
     std::uint32_t input;
     wrasse_input_kind kind;
     Edge edge;

@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 constexpr auto patience = 1s;
 /// After a halt, when to tell the user which nodes are still busy.
 constexpr auto long_wait = 3s;
-constexpr int max_burst = 32;
+constexpr int max_burst = 256;
 
 /// Puts this thread ahead of every ordinary one, where the system allows that, but not the threads that it starts.
 void raise_priority() {
@@ -226,10 +226,10 @@ void Scheduler::take_turn(Station& station, Turn turn, Lock& lock, Claims& claim
     Lane* lane = postings_[station.index()].lane;
     const Time tick = station.next_tick();
     if (!station.begin(turn, wall_)) return;
-    if (live_ || !is_brief_in_pool(station)) {
-        release_leaders(station, claims);
-        hand_over(claims);
-    }
+    // A brief node's senders wait for the end of its burst, or each of its calls would wake their threads.
+    const bool is_brief = is_brief_in_pool(station);
+    if (!is_brief) release_leaders(station, claims);
+    if (!is_brief || live_) hand_over(claims);
 
     lock.unlock();
     station.perform();

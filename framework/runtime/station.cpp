@@ -11,8 +11,8 @@ namespace {
 
 /// Far above any run, and far below a time counted from 1970 by mistake.
 constexpr Time max_time = std::chrono::years{10};
-/// Reading the clock would cost as much as a brief call, so after a node's first calls only a sample is timed.
-constexpr std::uint64_t calls_always_timed = 256;
+/// Reading the clock would cost as much as a brief call, so after a node's first turns only a sample is timed.
+constexpr std::uint64_t turns_always_timed = 256;
 constexpr std::uint32_t timing_stride = 31;
 
 }  // namespace
@@ -35,7 +35,7 @@ bool Station::begin(Turn turn, Time wall) {
     if (live_ ? !is_source_ : turn.time != forever) advance(live_ ? wall : turn.time);
     if (is_down_ && turn.kind == Turn::timer) turn.kind = Turn::restart;
     event_ = {};
-    event_.time = (live_ ? wall : now_.load(std::memory_order_relaxed)).count();
+    event_.time = (live_ ? wall : now()).count();
     switch (turn.kind) {
         case Turn::start:
             event_.kind = WRASSE_START;
@@ -81,14 +81,14 @@ bool Station::begin(Turn turn, Time wall) {
     turn_ = turn;
     is_heard_ = !seat_.commons.audience.empty();
     was_stopping_ = seat_.commons.halting.load(std::memory_order_relaxed);
-    const std::uint64_t calls = statistics_.calls + statistics_.idle_slices;
-    const bool sampled = !live_ && !is_heard_ && is_brief() && calls >= calls_always_timed;
-    timing_weight_ = !sampled ? 1 : calls % timing_stride == 0 ? timing_stride : 0;
+    const bool sampled = ++turns_ > turns_always_timed && !live_ && !is_heard_ && is_brief();
+    timing_weight_ = !sampled ? 1 : turns_ % timing_stride == 0 ? timing_stride : 0;
+    if (turn.is_input()) reserve_backlog(inbox_.inlets()[turn.inlet()]);
     return true;
 }
 
 void Station::gather_messages(Time observed) {
-    inbox_.offer_latest(now_.load(std::memory_order_relaxed), packets_);
+    inbox_.offer_latest(now(), packets_);
     for (std::size_t input = 0; input < packets_.size(); ++input) {
         const hosting::Packet& packet = packets_[input];
         messages_[input] = packet ? wrasse_message{packet.data(), packet.time().count()} : wrasse_message{};
@@ -99,17 +99,18 @@ void Station::gather_messages(Time observed) {
 
 /// A late timer keeps its phase, and does not make up for the ticks that it missed.
 void Station::advance_timer() {
-    const std::int64_t missed = (now_.load() - next_tick_) / period_;
+    const std::int64_t missed = (now() - next_tick_) / period_;
     statistics_.missed_ticks += missed;
     next_tick_ = later(next_tick_ + missed * period_, period_);
 }
 
 void Station::perform() {
     if (timing_weight_ > 0) began_ = std::chrono::steady_clock::now();
-    if (change_ || is_down_ || turn_.kind == Turn::retire) {
+    if (is_rare()) {
         perform_rare();
     } else {
-        status_ = tenure_->dispatch(event_, packets_, now_.load(std::memory_order_relaxed));
+        status_ = tenure_->dispatch(event_, packets_, now());
+        if (!backlog_.waiting.empty()) perform_backlog();
     }
     if (timing_weight_ > 0) cost_ = std::chrono::steady_clock::now() - began_;
 
@@ -126,47 +127,31 @@ Time Station::release_time() const {
 }
 
 void Station::conclude(Time wall) {
+    if (!backlog_.waiting.empty()) conclude_backlog();
     const Time due = live_ ? wall : std::max(turn_.time, horizon);
     const bool has_failed = status_ == WRASSE_FAILED;
-    const bool is_last = turn_.kind == Turn::stop || turn_.kind == Turn::end;
+    const bool was_rare = is_rare();
     if (statistics_.count(event_.kind, cost_, timing_weight_) && timing_weight_ > 0)
         typical_cost_ = (3 * typical_cost_ + cost_) / 4;
-    if (has_failed) effects_->sent.clear();
+    if (has_failed) effects_->sent.resize(backlog_.dues.size());
     admit();
-    if (change_ && !has_failed) statistics_.node = changed_;
     if (is_heard_) announce(due);
     deliver(due);
     started_ |= !has_failed;
-    if (event_.kind >= fresh_succession && !has_failed) {
-        is_down_ = false;
-        is_catching_up_ = is_source_;
-        // A timer of the same period keeps its phase, so that a control loop does not notice the swap.
-        if (!effects_->timer) effects_->timer = Time{};
-        if (change_ && period_ > Time{} && effects_->timer == period_) effects_->timer.reset();
-    }
+    if (was_rare && !has_failed) take_office();
     follow_requests();
-
-    if (change_) {
-        conclude_change(wall);
-    } else if (turn_.kind == Turn::retire) {
-        await_restart();
-    } else if (has_failed) {
-        started_ && !is_last ? recover(effects_->failure) : fail(effects_->failure);
-    } else if (turn_.kind == Turn::restart) {
-        ++statistics_.restarts;
-        notify(Notice::Level::event, "restarted");
-    }
+    if (was_rare || has_failed) conclude_rare(wall);
 
     const bool nothing_can_happen = runs_free_ && inbox_.inlets().empty() && next_tick_ == forever && !must_retire_;
     if ((status_ == WRASSE_FINISHED && turn_.kind != Turn::retire) || nothing_can_happen) request_stop();
-    if (is_last || !started_) finish(is_source_ && !live_ ? now_.load() : due);
+    if (turn_.is_last() || !started_) finish(is_source_ && !live_ ? now() : due);
     turn_ = {};
 }
 
-/// Mends the times of the messages sent, and leaves out those that may not go.
+/// Mends the times of the messages sent, and empties those that may not go.
 void Station::admit() {
     const Time duration = seat_.commons.options.duration;
-    const Time floor = now_.load(std::memory_order_relaxed);
+    const Time floor = now();
     Time next_floor = floor;
     const auto admits = [&](std::uint32_t output, hosting::Packet& packet) {
         Outlet& outlet = outlets_[output];
@@ -196,19 +181,16 @@ void Station::admit() {
         ++counts.sent;
         return true;
     };
-    bool has_refused = false;
     for (auto& [output, packet] : effects_->sent) {
-        if (admits(output, packet)) continue;
-        packet = {};
-        has_refused = true;
+        if (!admits(output, packet)) packet = {};
     }
-    if (has_refused) std::erase_if(effects_->sent, [](const auto& sent) { return !sent.second; });
     if (!is_source_) return;
     advance(next_floor);
     if (next_floor >= duration) request_stop();
 }
 
 void Station::announce(Time due) {
+    std::erase_if(effects_->sent, [](const auto& sent) { return !sent.second; });
     const bool is_succession = event_.kind >= fresh_succession && status_ != WRASSE_FAILED;
     const Deed deed{.seat = index_,
                     .node = change_ ? changed_ : statistics_.node,
@@ -229,9 +211,12 @@ void Station::announce(Time due) {
     for (Audience* audience : seat_.commons.audience) audience->hear(deed);
 }
 
-void Station::deliver(Time due) {
-    for (auto& [output, packet] : effects_->sent) {
+void Station::deliver(Time last_due) {
+    for (std::size_t index = 0; index < effects_->sent.size(); ++index) {
+        auto& [output, packet] = effects_->sent[index];
+        if (!packet) continue;
         Outlet& outlet = outlets_[output];
+        Time due = index < backlog_.dues.size() ? backlog_.dues[index] : last_due;
         if (is_source_ && !live_) due = packet.time();
         if (live_ || !is_brief() || outlet.newest) outlet.newest = live_ || !is_brief() ? packet : hosting::Packet{};
         for (const Reader& reader : outlet.readers) {
@@ -244,6 +229,7 @@ void Station::deliver(Time due) {
         }
     }
     effects_->sent.clear();
+    backlog_.dues.clear();
 }
 
 /// Those for a timer and for idle time.
@@ -285,7 +271,7 @@ void Station::leader_finished(const Station& leader, Time time) {
 }
 
 void Station::notify(Notice::Level level, std::string text) {
-    seat_.commons.journal.add({level, node().path, live_ ? seat_.commons.wall() : now_.load(), std::move(text)});
+    seat_.commons.journal.add({level, node().path, live_ ? seat_.commons.wall() : now(), std::move(text)});
 }
 
 NodeStatistics Station::statistics() const {

@@ -38,6 +38,7 @@ struct Turn {
     explicit operator bool() const { return kind != none; }
     bool is_input() const { return kind >= input; }
     std::size_t inlet() const { return kind - input; }
+    bool is_last() const { return kind == stop || kind == end; }
     /// Whether on the stepped clock it must wait until nothing earlier can arrive.
     bool awaits_senders() const { return kind >= end && kind != matched; }
 };
@@ -112,6 +113,14 @@ private:
         Time last = Time::min();
         hosting::Packet newest{};
     };
+    /// The messages that one turn may handle after its first.
+    struct Backlog {
+        std::vector<Delivery*> waiting;
+        std::uint32_t input = 0;
+        std::size_t room = 0;  ///< In the fullest of the readers' queues
+        std::uint32_t taken = 0;
+        std::vector<Time> dues;  ///< Of each message sent before the turn's last call
+    };
 
     // turns.cpp
     Turn earliest() const;
@@ -123,17 +132,26 @@ private:
     void advance_timer();
     void admit();
     void announce(Time due);
-    void deliver(Time due);
+    void deliver(Time last_due);
     void follow_requests();
     void fail(const std::string& cause);
     void finish(Time time);
     void leader_finished(const Station& leader, Time time);
     void notify(Notice::Level level, std::string text);
+    Time now() const { return now_.load(std::memory_order_relaxed); }
     void advance(Time time) { now_.store(time, std::memory_order_relaxed); }
+
+    // backlog.cpp
+    void reserve_backlog(Inlet& inlet);
+    void perform_backlog();
+    void conclude_backlog();
 
     // succession.cpp
     void begin_change();
+    bool is_rare() const { return change_ || is_down_ || turn_.kind == Turn::retire; }
     void perform_rare();
+    void take_office();
+    void conclude_rare(Time wall);
     void conclude_change(Time wall);
     void recover(const std::string& cause);
     void await_restart();
@@ -166,6 +184,7 @@ private:
     bool held_back_ = false;
 
     Turn turn_;
+    Backlog backlog_;
     wrasse_event event_{};
     std::shared_ptr<Change> change_;
     std::shared_ptr<const GraphNode> changed_;  ///< The node as it will be, if the change is made
@@ -174,6 +193,7 @@ private:
     wrasse_status status_ = WRASSE_OK;
     bool is_heard_ = false;
     bool was_stopping_ = false;
+    std::uint64_t turns_ = 0;
     std::uint32_t timing_weight_ = 0;
     std::chrono::steady_clock::time_point began_;
     Time cost_{};

@@ -47,7 +47,7 @@ void Station::begin_change() {
 
 /// The turns that are more than one event for a running node.
 void Station::perform_rare() try {
-    const Time now = now_;
+    const Time now = this->now();
     status_ = WRASSE_OK;
     if (turn_.kind == Turn::retire) {
         status_ = tenure_->dispatch(event_, {}, now);
@@ -76,6 +76,31 @@ void Station::perform_rare() try {
 void Station::install(std::unique_ptr<Tenure>& tenure) {
     std::swap(tenure_, tenure);
     effects_ = &tenure_->effects();
+}
+
+/// After a change or a restart has succeeded.
+void Station::take_office() {
+    if (change_) statistics_.node = changed_;
+    if (event_.kind < fresh_succession) return;
+    is_down_ = false;
+    is_catching_up_ = is_source_;
+    // A timer of the same period keeps its phase, so that a control loop does not notice the swap.
+    if (!effects_->timer) effects_->timer = Time{};
+    if (change_ && period_ > Time{} && effects_->timer == period_) effects_->timer.reset();
+}
+
+/// Also for an ordinary turn that has failed.
+void Station::conclude_rare(Time wall) {
+    if (change_) {
+        conclude_change(wall);
+    } else if (turn_.kind == Turn::retire) {
+        await_restart();
+    } else if (status_ == WRASSE_FAILED) {
+        started_ && !turn_.is_last() ? recover(effects_->failure) : fail(effects_->failure);
+    } else if (turn_.kind == Turn::restart) {
+        ++statistics_.restarts;
+        notify(Notice::Level::event, "restarted");
+    }
 }
 
 void Station::conclude_change(Time wall) {

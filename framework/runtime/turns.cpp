@@ -38,7 +38,7 @@ void Station::link(std::deque<Station>& stations) {
 
 Turn Station::earliest() const {
     if (finished_) return {};
-    const Time now = now_.load(std::memory_order_relaxed);
+    const Time now = this->now();
     if (stop_requested_) return {Turn::stop, std::max(now, horizon)};
     if (must_retire_) return {Turn::retire, now};
     if (!changes_.empty() && changes_.front()->at < now) return {Turn::change, now};
@@ -71,7 +71,7 @@ Turn Station::next(Time wall) {
     } else if (turn.awaits_senders() && !is_settled(turn)) {
         return {};
     }
-    held_back_ = turn && turn.kind != Turn::end && turn.kind != Turn::stop && !has_room(turn.time);
+    held_back_ = turn && !turn.is_last() && !has_room(turn.time);
     return held_back_ ? Turn{} : turn;
 }
 

@@ -203,7 +203,10 @@ struct Mixer : Node {
 
     void tick() override { process(); }
     bool idle() override { return history.add("idle").value() % 16 != 0 || *slices > 3; }
-    void stop() override { out.send({history.add(now().count()).value(), *max_hops}); }
+    void stop() override {
+        out.send({history.add(now().count()).value(), *max_hops});
+        metric("history", static_cast<double>(history.value() >> 16));
+    }
 };
 WRASSE_NODE(Mixer, "probe.mixer", "Has every kind of input");
 
