@@ -3,8 +3,8 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <wrasse/control.hpp>
+#include <wrasse/rest.hpp>
 
-#include <condition_variable>
 #include <cstdlib>
 
 namespace wrasse::cli {
@@ -23,11 +23,8 @@ void notify_systemd(std::string_view name, std::string_view state) {
 }
 
 void report(const Run& run, const std::string& socket_name, const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock{mutex};
-    std::condition_variable_any stopped;
     std::vector<std::uint64_t> calls(run.graph().nodes.size());
-    while (!stopped.wait_for(lock, stop, report_interval, [&] { return stop.stop_requested(); })) {
+    while (rest(stop, report_interval)) {
         const Snapshot snapshot = run.snapshot();
         if (!snapshot.reached_running) continue;
         bool is_alive = true;

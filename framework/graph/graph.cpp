@@ -7,6 +7,12 @@
 
 namespace wrasse {
 
+bool GraphNode::is_simulator() const {
+    const auto is_feedback = [](const std::optional<Edge>& edge) { return edge && edge->feedback; };
+    const auto is_forward = [](const std::optional<Edge>& edge) { return edge && !edge->feedback; };
+    return std::ranges::any_of(inputs, is_feedback) && std::ranges::none_of(inputs, is_forward);
+}
+
 GraphNode GraphNode::stood_in_for(decltype(stand_in) make, std::uint32_t flags) const {
     const auto shell = std::make_shared<wrasse_node_type>(declared());
     shell->role = WRASSE_ORDINARY;

@@ -70,6 +70,8 @@ struct GraphNode {
     bool is_control() const { return (declared().flags & WRASSE_CONTROL) != 0 || is_critical(); }
     /// Whether it deals with the world outside, so that its events alone do not decide what it sends.
     bool faces_world() const { return is_source() || declared().role == WRASSE_ACTUATOR || pace != WRASSE_COMPUTED; }
+    /// Whether it has inputs, and only feedback reaches them.
+    bool is_simulator() const;
     /// Whether a recording has all that it takes to call the node again.
     bool is_replayable() const { return !faces_world() && !is_remote && is_recorded && !reads_unrecorded; }
 

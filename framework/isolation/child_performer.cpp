@@ -7,9 +7,9 @@
 #include "isolation/protocol.hpp"
 
 #include <fmt/core.h>
+#include <wrasse/rest.hpp>
 
 #include <bit>
-#include <condition_variable>
 #include <mutex>
 #include <thread>
 
@@ -134,13 +134,9 @@ private:
     // ---- On the watcher's thread
 
     void watch(const std::stop_token& stop) {
-        std::mutex mutex;
-        std::unique_lock asleep{mutex};
-        std::condition_variable_any alarm;
-        while (!stop.stop_requested()) {
+        do {
             if (const std::unique_lock lock{line_mutex_, std::try_to_lock}) hear_between_events();
-            alarm.wait_for(asleep, stop, watch_period(enforce_memory_limit()), [] { return false; });
-        }
+        } while (rest(stop, watch_period(enforce_memory_limit())));
     }
 
     /// Returns how many more bytes the child may take.

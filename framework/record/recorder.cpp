@@ -4,6 +4,7 @@
 #include "record/sequencer.hpp"
 
 #include <fmt/core.h>
+#include <wrasse/rest.hpp>
 
 #include <fstream>
 
@@ -93,11 +94,8 @@ void Recorder::write_until_closed() {
     record::Scribe scribe{commons_};
     // Waiting for a memory card can take seconds, during which a killed run would lose what the writer still held.
     const std::jthread syncer{[&](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::unique_lock lock{mutex};
-        std::condition_variable_any stopped;
         try {
-            while (!stopped.wait_for(lock, stop, sync_interval, [&] { return stop.stop_requested(); })) scribe.sync();
+            while (rest(stop, sync_interval)) scribe.sync();
         } catch (const std::runtime_error& error) {
             say(Notice::Level::warning, fmt::format("the recording may not survive a loss of power: {}", error.what()));
         }

@@ -63,12 +63,6 @@ void play(const Recording& recording, GraphNode& node, bool is_read) {
     });
 }
 
-bool is_simulator(const GraphNode& node) {
-    const auto is_feedback = [](const std::optional<Edge>& edge) { return edge && edge->feedback; };
-    const auto is_forward = [](const std::optional<Edge>& edge) { return edge && !edge->feedback; };
-    return std::ranges::any_of(node.inputs, is_feedback) && std::ranges::none_of(node.inputs, is_forward);
-}
-
 const GraphNode* namesake(const Graph& graph, const std::string& path) {
     const auto found = std::ranges::find(graph.nodes, path, &GraphNode::path);
     return found == graph.nodes.end() ? nullptr : &*found;
@@ -83,7 +77,7 @@ bool reads_any(const GraphNode& node, const std::vector<bool>& senders) {
 
 Graph open_loop(const Recording& recording, const Graph& recorded, Graph changed) {
     std::vector<GraphNode>& nodes = changed.nodes;
-    const auto can_run = [](const GraphNode& node) { return node.is_replayable() && !is_simulator(node); };
+    const auto can_run = [](const GraphNode& node) { return node.is_replayable() && !node.is_simulator(); };
     std::vector<bool> runs(nodes.size());
     for (std::size_t index = 0; index < nodes.size(); ++index) {
         const GraphNode& node = nodes[index];

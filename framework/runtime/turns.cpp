@@ -9,10 +9,8 @@ void Station::link(std::deque<Station>& stations) {
     std::vector<Station*> sources;
     std::vector<Station*> simulators;
     for (Station& station : stations) {
-        const std::span<const Inlet> inlets = station.inbox_.inlets();
-        const auto is_feedback = [](const Inlet& inlet) { return inlet.edge.feedback; };
         if (station.is_source_ || station.node().stand_in) sources.push_back(&station);
-        if (!inlets.empty() && std::ranges::all_of(inlets, is_feedback)) simulators.push_back(&station);
+        if (station.node().is_simulator()) simulators.push_back(&station);
     }
     for (Station& station : stations) {
         for (Inlet& inlet : station.inbox_.inlets()) {

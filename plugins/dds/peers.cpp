@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <ifaddrs.h>
 #include <netdb.h>
+#include <wrasse/rest.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -55,10 +56,7 @@ Peers::Peers(std::vector<std::string> names) {
     }
     look_up();
     looker_ = std::jthread{[this](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::unique_lock lock{mutex};
-        std::condition_variable_any alarm;
-        while (!alarm.wait_for(lock, stop, std::chrono::seconds{1}, [&] { return stop.stop_requested(); })) look_up();
+        while (rest(stop, std::chrono::seconds{1})) look_up();
     }};
 }
 

@@ -57,7 +57,7 @@ public:
     void listen(const std::string& topic, ros::NodeHandle& handle, const std::stop_token& stop) {
         const ros::Subscriber subscriber =
             handle.subscribe(topic, 1, &ImageSlot::put, this, ros::TransportHints{}.tcpNoDelay());
-        rest(stop);
+        await_stop(stop);
     }
 
     msg::Image::ConstPtr take(Time patience) {

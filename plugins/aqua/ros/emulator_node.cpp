@@ -45,7 +45,7 @@ public:
                                     handle.advertise<msg::Image>(name_of("back_down/image_raw"), 1),
                                     handle.advertise<msg::Image>(name_of("front_left/image_raw"), 1)};
         set_publishers(publishers);
-        rest(stop);
+        await_stop(stop);
         set_publishers({});
     }
 

@@ -174,14 +174,7 @@ void Errand::check_alive() {
     if (ros::isShuttingDown()) throw std::runtime_error{"ROS has shut this node down; run the graph again"};
 }
 
-bool rest(const std::stop_token& stop, Time duration) {
-    std::mutex mutex;
-    std::unique_lock lock{mutex};
-    std::condition_variable_any{}.wait_for(lock, stop, duration, [] { return false; });
-    return !stop.stop_requested();
-}
-
-void rest(const std::stop_token& stop) {
+void await_stop(const std::stop_token& stop) {
     while (rest(stop, 1h)) {
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <wrasse/message.hpp>
+#include <wrasse/rest.hpp>
 
 #include <ros/node_handle.h>
 
@@ -33,10 +34,8 @@ private:
     std::stop_source stop_;
 };
 
-/// Sleeps, and returns whether to go on.
-bool rest(const std::stop_token& stop, Time duration);
 /// Sleeps until told to stop.
-void rest(const std::stop_token& stop);
+void await_stop(const std::stop_token& stop);
 
 /// Throws unless the parameter `param` holds a ROS name.
 void check_name(std::string_view param, const std::string& name);

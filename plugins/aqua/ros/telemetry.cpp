@@ -31,7 +31,7 @@ void Telemetry::listen(ros::NodeHandle& handle, const std::stop_token& stop) {
         handle.subscribe(settings_.prefix + "/state", 1, &Telemetry::on_state, this, at_once),
         handle.subscribe(settings_.imu_topic, 1, &Telemetry::on_imu, this, at_once),
         handle.subscribe(settings_.prefix + "/health", 1, &Telemetry::on_health, this, at_once)};
-    rest(stop);
+    await_stop(stop);
 }
 
 Telemetry::News Telemetry::take() {
