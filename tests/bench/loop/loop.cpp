@@ -24,26 +24,41 @@ double wall_seconds(int threads, int seed) {
     return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
 }
 
-double p99_lateness_seconds() {
+/// `settings` are for the graph that saturates two cores.
+double p99_lateness_seconds(const std::vector<std::string>& settings) {
     constexpr int seconds = 30;
     const testing::TemporaryFolder folder;
-    const testing::Exit exit =
-        testing::run_wrasse({"run", testing::source_folder() / "tests/bench/loop/saturated.json", "--clock", "live",
-                             "--threads", "2", "--for", fmt::format("{}s", seconds), "--plugin-path",
-                             testing::build_folder() / "bench/loop", "--out", folder / "run"});
+    std::vector<std::string> arguments{"run",
+                                       testing::source_folder() / "tests/bench/loop/saturated.json",
+                                       "--clock=live",
+                                       "--threads=2",
+                                       fmt::format("--for={}s", seconds),
+                                       "--plugin-path",
+                                       testing::build_folder() / "bench/loop",
+                                       "--out",
+                                       folder / "run"};
+    for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
+    const testing::Exit exit = testing::run_wrasse(arguments);
     if (exit.status != 0) throw std::runtime_error{"the dive failed: " + exit.err};
     const auto metrics = nlohmann::json::parse(testing::read_file(folder / "run/metrics.json"));
-    const auto late = [&](const std::string& name) { return metrics.at("stopwatch." + name).get<double>(); };
+    const auto ms = [&](const char* name) { return 1e3 * metrics.at(name).get<double>(); };
     fmt::print("    {:.2f} cores busy; late by {:.3f} ms at the median, {:.3f} at p99 and {:.3f} at most\n",
-               exit.cpu_seconds / seconds, 1e3 * late("median_s"), 1e3 * late("p99_s"), 1e3 * late("max_s"));
-    return late("p99_s");
+               exit.cpu_seconds / seconds, ms("stopwatch.median_s"), ms("stopwatch.p99_s"), ms("stopwatch.max_s"));
+    fmt::print("    from camera to flippers in {:.0f} ms at the median, and {:.0f} at p99\n", ms("reaction.median_s"),
+               ms("reaction.p99_s"));
+    return ms("stopwatch.p99_s") / 1e3;
 }
 
 }  // namespace
 
 int main() try {
     bench::Comparison comparison{"loop", "s"};
-    comparison.compare("50 Hz loop's p99 lateness", p99_lateness_seconds, {{"2 ms", [] { return 0.002; }}}, 3);
+    const bench::Peer goal{"2 ms", [] { return 0.002; }};
+    // 9 Hz, so that the frames fall on every phase of the control loop's timers.
+    const std::vector<std::string> light{"down.width=160", "down.rate_hz=5", "forward.width=96", "forward.rate_hz=9",
+                                         "cnn.samples=4"};
+    comparison.compare("50 Hz loop's p99 lateness, light load", [&] { return p99_lateness_seconds(light); }, {goal}, 1);
+    comparison.compare("50 Hz loop's p99 lateness, saturated", [] { return p99_lateness_seconds({}); }, {goal}, 3);
     for (const int threads : {2, 1}) {
         int seed = 0;
         comparison.compare(
