@@ -10,13 +10,19 @@ namespace {
 constexpr int sweeps = 12;
 constexpr float alpha = 0.1F;
 
+std::size_t choose(const std::vector<float>& weights, std::mt19937_64* random) {
+    if (random != nullptr) return std::discrete_distribution<std::size_t>{weights.begin(), weights.end()}(*random);
+    return std::ranges::max_element(weights) - weights.begin();
+}
+
 }  // namespace
 
 int cell_along(double position, double length, int cells) {
     return static_cast<int>(std::fmin(std::fmax(position / length * cells, 0), cells - 1));
 }
 
-Labelling::Labelling(const Topics& frame, const Topics& latest) : topics_(latest.distribution.size()) {
+Labelling::Labelling(const Topics& frame, const Topics& latest, std::mt19937_64* random)
+    : topics_(latest.distribution.size()) {
     const Words& words = frame.words;
     if (topics_ == 0 || words.width == 0 || words.height == 0) return;
     const double side = cell_side * std::max(words.width, words.height);
@@ -31,11 +37,11 @@ Labelling::Labelling(const Topics& frame, const Topics& latest) : topics_(latest
     }
     const auto is_known = [&](std::uint16_t id) { return id < latest.word_given_topic.size() / topics_; };
     if (words.vocabulary == latest.words.vocabulary && std::ranges::all_of(words.ids, is_known)) {
-        infer(words, latest.word_given_topic);
+        infer(words, latest.word_given_topic, random);
     }
 }
 
-void Labelling::infer(const Words& words, std::span<const float> word_given_topic) {
+void Labelling::infer(const Words& words, std::span<const float> word_given_topic, std::mt19937_64* random) {
     std::vector<float> counts(topics_ * columns_ * rows_);
     std::vector<float> weights(topics_);
     for (int sweep = 1; sweep <= sweeps; ++sweep) {
@@ -46,9 +52,9 @@ void Labelling::infer(const Words& words, std::span<const float> word_given_topi
             const float* likelihoods = &word_given_topic[words.ids[i] * topics_];
             for (std::size_t k = 0; k < topics_; ++k) weights[k] = likelihoods[k] * priors[cell + k];
             const float total = std::reduce(weights.begin(), weights.end());
-            if (!(total > 0)) continue;
+            if (!(total > 0 && std::isfinite(total))) continue;
             for (std::size_t k = 0; k < topics_; ++k) counts[cell + k] += weights[k] / total;
-            if (sweep == sweeps) labels_[i] = std::ranges::max_element(weights) - weights.begin();
+            if (sweep == sweeps) labels_[i] = choose(weights, random);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include <wrasse/messages/topics.hpp>
 
+#include <random>
 #include <span>
 #include <vector>
 
@@ -16,8 +17,9 @@ int cell_along(double position, double length, int cells);
 /// of later frames. This is Eq. 4 with the model held fixed and expected counts in place of samples.
 class Labelling {
 public:
-    /// Keeps the frame's own labels if `latest` carries no model for its words.
-    Labelling(const Topics& frame, const Topics& latest);
+    /// Keeps the frame's own labels if `latest` carries no model for its words. Each word gets its likeliest topic or,
+    /// given `random`, one drawn by their probabilities.
+    Labelling(const Topics& frame, const Topics& latest, std::mt19937_64* random = nullptr);
 
     std::span<const std::uint8_t> labels() const { return labels_; }
 
@@ -35,7 +37,7 @@ public:
     static constexpr double cell_side = 1.0 / 8;
 
 private:
-    void infer(const Words& words, std::span<const float> word_given_topic);
+    void infer(const Words& words, std::span<const float> word_given_topic, std::mt19937_64* random);
     std::vector<float> neighbourhoods(const std::vector<float>& counts) const;
 
     std::size_t topics_;

@@ -19,7 +19,7 @@ std::string Photo::full_jpeg() const {
 
 void Album::add(const Observation& observation) {
     if (observation.image.width == 0 || observation.image.height == 0) return;
-    Photo photo{observation.time, observation.frame, observation.topics, observation.image};
+    Photo photo{observation.time, observation.frame, observation.topics, observation.image, {}, observation.place};
     photo.topics.word_given_topic = {};
     keep_for_summary(photo, observation.summary);
     follow_slowdown(photo, observation.surprise.q, observation.speed);

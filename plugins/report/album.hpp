@@ -19,6 +19,7 @@ struct Photo {
     Topics topics{};     ///< Without the model.
     Image image{};       ///< Shared with the graph, or empty once `jpeg` has taken its place.
     std::string jpeg{};  ///< At full quality.
+    std::optional<Point> place{};
 
     /// Valid while the photo is.
     cv::Mat pixels() const;

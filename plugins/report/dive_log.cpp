@@ -10,8 +10,8 @@ void DiveLog::add(const Observation& observation) {
     if (frames++ == 0) {
         first_frame = observation.frame;
         first_time = observation.time;
-        topics.resize(shares.size());
     }
+    if (shares.size() > topics.size()) topics.resize(shares.size(), topics.empty() ? Series{} : topics[0].zeroed());
     latest = observation;
     q.add(observation.time, observation.surprise.q);
     speed.add(observation.time, observation.speed);

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <wrasse/messages/geometry.hpp>
 #include <wrasse/messages/image.hpp>
 #include <wrasse/messages/summary.hpp>
 #include <wrasse/messages/topics.hpp>
 
+#include <optional>
 #include <vector>
 
 #include "series.hpp"
@@ -19,6 +21,7 @@ struct Observation {
     Surprise surprise{};
     Summary summary{};
     double speed = 0;
+    std::optional<Point> place{};  ///< Of the vehicle, if it is known.
 };
 
 inline constexpr double slow_speed = 0.5;

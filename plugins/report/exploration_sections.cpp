@@ -5,6 +5,7 @@
 #include "plot.hpp"
 #include "summary_folder.hpp"
 #include "topic_key.hpp"
+#include "topic_map.hpp"
 
 #include <fmt/format.h>
 
@@ -149,6 +150,21 @@ public:
                             rows)};
     }
 
+    Section map(const FloorWords& floor) const {
+        if (floor.tiles().empty()) return {};
+        std::vector<Landmark> landmarks;
+        for (std::size_t i = 0; i < members_.size(); ++i) {
+            const Photo* photo = album_.find(members_[i].time);
+            if (photo && photo->place) landmarks.push_back({*photo->place, letter(i)});
+        }
+        return {Place::topics, "The topics over the sea floor",
+                fmt::format("<p>Each square of {:.2g} m has the colour of its commonest topic, as the topics stood at "
+                            "the end. Letters mark the summary's images. The floor is taken to be level, {:g} m below "
+                            "the camera.</p>{}{}",
+                            floor.side(), floor.camera().altitude, legend_,
+                            draw_topic_map(floor, log_.latest.topics, key_.palette(), landmarks))};
+    }
+
     Section over_time() const {
         if (log_.frames < 2) return {};
         TimePlot topics = plot(Scale::percentages());
@@ -258,12 +274,12 @@ private:
 
 }  // namespace
 
-std::vector<Section> exploration_sections(const DiveLog& log, const Album& album) {
+std::vector<Section> exploration_sections(const DiveLog& log, const Album& album, const FloorWords& floor) {
     if (log.frames == 0) {
         return {{Place::overview, "No frames", "<p>The run ended before any frame reached this report.</p>"}};
     }
     const Writer writer(log, album);
-    return {writer.overview(), writer.summary(), writer.topics(), writer.over_time()};
+    return {writer.overview(), writer.summary(), writer.topics(), writer.map(floor), writer.over_time()};
 }
 
 std::string footage_name(const DiveLog& log) {

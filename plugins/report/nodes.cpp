@@ -19,14 +19,20 @@ struct Exploration : Node {
     Matched<Surprise> surprise{this, "surprise", "Its surprise"};
     Matched<Summary> summary{this, "summary", "The summary after it, if there is one", optional};
     Matched<Speed> speed{this, "speed", "The speed that it asked for"};
+    Latest<PoseStamped> pose{this, "pose", 500ms, "The vehicle's pose, for a map of the topics", optional};
+    Latest<PoseStamped> reckoning{this, "reckoning", 500ms, "A rougher pose, used where there is no `pose`", optional};
+    Latest<Odometry> truth{this, "truth", 500ms, "Ground truth, used in place of either", optional};
+
     Param<std::string> title{this, "title", "Dive report", "The page's heading"};
     Param<std::string> view{this, "view", "",
                             "Where a run explores with several cameras: a name for this one's folder and sections"};
+    common::DownwardCameraParams camera{this};
 
     std::optional<ExploreCsv> csv;
     std::optional<SummaryFolder> summary_folder;
     DiveLog log;
     Album album;
+    std::optional<FloorWords> floor;
     Time saved_at{};
     std::uint64_t frames_saved = 0;
 
@@ -44,31 +50,44 @@ struct Exploration : Node {
         }
         summary_folder.emplace(folder / "summary");
         csv.emplace(folder / "explore.csv");
+        floor.emplace(*camera);
     }
 
     void process() override {
+        const std::optional<Pose> at = best_pose();
         const Observation observation{observed().count(),
                                       frame ? *frame : Frame{.index = log.frames},
                                       *image,
                                       *topics,
                                       *surprise,
                                       summary ? *summary : Summary{},
-                                      speed->v};
+                                      speed->v,
+                                      at ? std::optional{at->position} : std::nullopt};
         csv->add(observation);
         log.add(observation);
         album.add(observation);
+        if (at) floor->add(*topics, *at);
         if (observed() - saved_at >= 30s && log.frames - frames_saved >= 100) save_summary();  // In case power is lost.
     }
 
     void stop() override {
-        csv->finish();
         save_summary();
-        std::vector<Section> sections = exploration_sections(log, album);
+        std::vector<Section> sections = exploration_sections(log, album, *floor);
         if (!view->empty()) {
             for (Section& section : sections)
                 section.title = *view + (section.title.empty() ? "" : ": " + section.title);
         }
         publish(run_folder(), node_path(), {*title, footage_name(log)}, with_run_sections(sections, run_record()));
+    }
+
+    /// From one input throughout, since each has an origin of its own.
+    std::optional<Pose> best_pose() const {
+        const auto usable = [](const Pose& each) {
+            return common::is_usable(each) ? std::optional{each} : std::nullopt;
+        };
+        if (truth.connected()) return truth ? usable(truth->pose.pose) : std::nullopt;
+        const Latest<PoseStamped>& input = pose.connected() ? pose : reckoning;
+        return input ? usable(input->pose) : std::nullopt;
     }
 
     void save_summary() {

@@ -30,6 +30,12 @@ void Series::append(const Bucket& bucket) {
     }
 }
 
+Series Series::zeroed() const {
+    Series zeros = *this;
+    for (Bucket& bucket : zeros.buckets_) bucket.lowest.value = bucket.highest.value = bucket.sum = 0;
+    return zeros;
+}
+
 Series::Bucket Series::whole() const {
     if (buckets_.empty()) return {0, 0, {}, {}, 0, 1};
     Bucket all = buckets_.front();

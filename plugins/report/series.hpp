@@ -36,6 +36,9 @@ public:
     std::span<const Bucket> buckets() const { return buckets_; }
     bool is_thinned() const { return shift_ > 0; }
 
+    /// A series of the same times, and every value 0.
+    Series zeroed() const;
+
     /// The whole series as one stretch; all zero, but for a count of 1, if it is empty.
     Bucket whole() const;
 

@@ -36,14 +36,19 @@ void Coverage::add(const View& view, const Summary& summary) {
 }
 
 std::optional<Coverage::Gaps> Coverage::in_topics(const Model& model, Distance distance) const {
-    Views described = members();
-    if (described.empty()) return std::nullopt;
-    model.describe(described);
-    return gaps([&](View view) {
+    const auto shares_of = [&](View view) {
         model.describe(view);
-        const std::vector<float> shares = topic_shares(view);
+        std::vector<float> shares = topic_shares(view);
+        shares.resize(model.topic_count);
+        return shares;
+    };
+    std::vector<std::vector<float>> described;
+    for (const View& member : members()) described.push_back(shares_of(member));
+    if (described.empty()) return std::nullopt;
+    return gaps([&](const View& view) {
+        const std::vector<float> shares = shares_of(view);
         double least = INFINITY;
-        for (const View& member : described) least = std::min(least, distance(shares, topic_shares(member)));
+        for (const auto& member : described) least = std::min(least, distance(shares, member));
         return least;
     });
 }

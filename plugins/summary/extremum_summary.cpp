@@ -10,10 +10,14 @@ Surprise ExtremumSummary::observe(const View& view, const Model& model) {
 }
 
 void ExtremumSummary::consider(const View& view) {
+    if (ruler_.nearest(view, members_) > threshold()) members_.push_back(view);
+    while (members_.size() > size_.most) ruler_.drop_least_distinct(members_);
+}
+
+double ExtremumSummary::threshold() const {
+    if (size_.grows) return ruler_.mean_spacing(members_);
     // Until the summary is full, any view that differs from its members joins.
-    const double threshold = members_.size() < size_ ? 0 : 2 * ruler_.spacing(members_);
-    if (ruler_.nearest(view, members_) > threshold) members_.push_back(view);
-    while (members_.size() > size_) ruler_.drop_least_distinct(members_);
+    return members_.size() < size_.most ? 0 : 2 * ruler_.spacing(members_);
 }
 
 void ExtremumSummary::restore(const State& state) {

@@ -23,8 +23,8 @@ struct DistanceParam {
 };
 
 /// A summary that measures surprise as the distance to its nearest member (Eq. 2).
-template <class Method, int default_floor_percent>
-struct DistanceNode : SummaryNode<Method> {
+template <class Method, int default_floor_percent, bool can_grow = false>
+struct DistanceNode : SummaryNode<Method, can_grow> {
     DistanceParam distance{this};
     Param<double> floor{this, "floor", default_floor_percent / 100.0, between(1e-4, 1),
                         "Over plain ground, the share of the view that must be new to halve the speed"};
@@ -33,7 +33,8 @@ struct DistanceNode : SummaryNode<Method> {
 };
 
 /// Its floor is higher than the others', since its word records catch what is small.
-struct ExtremumNode : DistanceNode<ExtremumSummary, 12> {
+struct ExtremumNode : DistanceNode<ExtremumSummary, 12, true> {
+    Param<int> most{this, "most", 48, between(1, largest_summary), "With a size of 0: the most frames"};
     Param<double> dwell{this, "dwell_s", 10.0, between(0, 3600),
                         "How long something new stays surprising; 0 for the paper's surprise alone"};
     Param<double> novelty{this, "novelty", 0.0012, between(1e-6, 1),
@@ -42,7 +43,9 @@ struct ExtremumNode : DistanceNode<ExtremumSummary, 12> {
     void start() override {
         std::optional<Familiarity> familiarity;
         if (*dwell > 0) familiarity.emplace(ruler(), from_seconds(*dwell), *novelty);
-        method.emplace(*size, ruler(), std::move(familiarity));
+        const bool grows = *size == 0;
+        method.emplace(ExtremumSummary::Size{static_cast<std::size_t>(grows ? *most : *size), grows}, ruler(),
+                       std::move(familiarity));
     }
 };
 WRASSE_NODE(ExtremumNode, "summary.extremum", "Keeps the frames that differ most, and scores surprise against them");

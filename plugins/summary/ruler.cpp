@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace wrasse::summary {
 
@@ -13,6 +14,15 @@ Ruler::Ruler(Distance distance, double floor)
       floor_{distance_of_share(distance, floor)},
       floor_over_diameter_{distance_of_share(distance, 0.25) / distance_of_share(distance, 1)} {}
 
+double Ruler::between(const View& a, const View& b) const {
+    if (a.mixture.size() == b.mixture.size()) return distance_(a.mixture, b.mixture);
+    if (a.mixture.size() > b.mixture.size()) return between(b, a);
+    // A view that came with no model cannot be described afresh, and has none of the topics that came after it.
+    std::vector<float> widened(a.mixture.begin(), a.mixture.end());
+    widened.insert(widened.end() - (widened.empty() ? 0 : 1), b.mixture.size() - a.mixture.size(), 0);
+    return distance_(widened, b.mixture);
+}
+
 double Ruler::nearest(const View& view, const Views& members) const {
     double least = INFINITY;
     for (const View& member : members) least = std::min(least, between(view, member));
@@ -20,6 +30,19 @@ double Ruler::nearest(const View& view, const Views& members) const {
 }
 
 double Ruler::spacing(const Views& members) const { return range_of_distances(members).least; }
+
+double Ruler::mean_spacing(const Views& members) const {
+    if (members.size() < 2) return floor_;
+    std::vector<double> gaps(members.size(), INFINITY);
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            const double distance = between(members[i], members[j]);
+            gaps[i] = std::min(gaps[i], distance);
+            gaps[j] = std::min(gaps[j], distance);
+        }
+    }
+    return std::max(floor_, std::reduce(gaps.begin(), gaps.end()) / static_cast<double>(gaps.size()));
+}
 
 double Ruler::unit(const Views& members) const {
     const auto [spacing, diameter] = range_of_distances(members);

@@ -13,11 +13,13 @@ public:
     /// Over plain ground, q is 0.5 when the share `floor` of the view turns into another topic.
     Ruler(Distance distance, double floor);
 
-    double between(const View& a, const View& b) const { return distance_(a.mixture, b.mixture); }
+    double between(const View& a, const View& b) const;
     /// Eq. 2: the distance to the nearest member. Infinite if there is none.
     double nearest(const View& view, const Views& members) const;
     /// H: the smallest distance between members. Zero under two members.
     double spacing(const Views& members) const;
+    /// The mean distance from a member to the rest of the summary, and at least the floor.
+    double mean_spacing(const Views& members) const;
     /// The surprise at which q is 1: 2H, with a floor under H.
     double unit(const Views& members) const;
     /// Eq. 2, and that in units. With nothing to differ from, the first view scores zero.

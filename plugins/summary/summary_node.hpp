@@ -10,6 +10,8 @@
 
 namespace wrasse::summary {
 
+inline constexpr int largest_summary = 100;
+
 struct SavedSummary {
     std::uint32_t version = 1;
     Text method{};
@@ -19,13 +21,15 @@ struct SavedSummary {
 WRASSE_MESSAGE(SavedSummary, "wrasse_summary/SavedSummary", "All of a summary node", version, method, shape, state);
 
 /// The ports and events that every summary has, so that any can be swapped for another.
-template <class Method>
+template <class Method, bool can_grow = false>
 struct SummaryNode : Node {
     Input<Topics> topics{this, "topics", "Each frame as a mixture of topics"};
     Output<Surprise> surprise{this, "surprise", "How new each frame is"};
     Output<Summary> summary{this, "summary", "The summary after each frame"};
 
-    Param<int> size{this, "size", 6, between(1, 100), "Number of frames in the summary"};
+    Param<int> size{this, "size", 6, between(can_grow ? 0 : 1, largest_summary),
+                    can_grow ? "Number of frames in the summary; 0 for as many as the dive calls for"
+                             : "Number of frames in the summary"};
 
     std::optional<Method> method;
     Shape shape;

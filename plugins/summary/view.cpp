@@ -41,11 +41,11 @@ void Shape::match(const Topics& message) {
     if (!message.word_given_topic.empty() && message.word_given_topic.size() != shape.topics * shape.vocabulary_size) {
         throw std::runtime_error{"word_given_topic must have one value for each topic and each word"};
     }
-    if (topics != 0 && shape != *this) {
-        throw std::runtime_error{fmt::format(
-            "the summary is of {} topics over {} words (fingerprint {:016x}), but this frame has {} over {} "
-            "({:016x}): keep the settings of words and topics, or start a new summary",
-            topics, vocabulary_size, vocabulary, shape.topics, shape.vocabulary_size, shape.vocabulary)};
+    if (topics != 0 && (shape.vocabulary_size != vocabulary_size || shape.vocabulary != vocabulary)) {
+        throw std::runtime_error{
+            fmt::format("the summary is of a vocabulary of {} words (fingerprint {:016x}), but this frame's has {} "
+                        "({:016x}): keep the settings of the words, or start a new summary",
+                        vocabulary_size, vocabulary, shape.vocabulary_size, shape.vocabulary)};
     }
     *this = shape;
 }

@@ -22,15 +22,15 @@ WRASSE_MESSAGE(View, "wrasse_summary/View", "A remembered frame", time, words, s
 
 using Views = std::vector<View>;
 
-/// What every message must have in common for its view to be compared with the others.
+/// What the latest message was made of.
 struct Shape {
     std::uint64_t topics = 0;  ///< 0 before the first message.
     std::uint64_t vocabulary_size = 0;
     std::uint64_t vocabulary = 0;
 
-    /// Takes on the shape of the first message. Throws if a message has another, or contradicts itself.
+    /// Takes on the message's shape. Throws if it has another vocabulary, or contradicts itself. Its number of topics
+    /// may differ, since views are described afresh from their words.
     void match(const Topics& message);
-    bool operator==(const Shape&) const = default;
 };
 WRASSE_MESSAGE(Shape, "wrasse_summary/Shape", "The topics and words in use", topics, vocabulary_size, vocabulary);
 

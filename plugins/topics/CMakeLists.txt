@@ -1,7 +1,8 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(TBB REQUIRED)
 
 wrasse_add_plugin(topics
-    SOURCES agreement.cpp counts.cpp downward_camera.cpp gibbs.cpp grid.cpp labelled_frame.cpp online_lda.cpp online_lda_node.cpp
-            score_node.cpp storage.cpp
-    LIBRARIES common_files common_labelling Eigen3::Eigen fmt::fmt hwy::hwy)
+    SOURCES agreement.cpp counts.cpp gibbs.cpp grid.cpp growth.cpp labelled_frame.cpp new_topic.cpp online_lda.cpp
+            online_lda_node.cpp refinement.cpp score_node.cpp storage.cpp
+            rost/files_node.cpp rost/model_csv.cpp rost/number_rows.cpp rost/words_node.cpp
+    LIBRARIES common_csv common_files common_topics fmt::fmt hwy::hwy TBB::tbb)
 set_source_files_properties(gibbs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # Highway includes it again

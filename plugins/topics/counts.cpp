@@ -20,6 +20,13 @@ Counts::Counts(std::size_t vocabulary, std::size_t topics) : vocabulary_(vocabul
     std::fill_n(rows_.get(), vocabulary * stride(), 0);
 }
 
+void Counts::add_topic() {
+    Counts wider(vocabulary_, topics_ + 1);
+    for (std::size_t word = 0; word < vocabulary_; ++word) std::copy_n(row(word), topics_, wider.row(word));
+    wider.totals_ = totals_;
+    *this = std::move(wider);
+}
+
 std::int64_t Counts::commonest() const {
     std::int64_t most = 0;
     for (std::size_t word = 0; word < vocabulary_; ++word)

@@ -29,8 +29,12 @@ public:
 
     std::size_t vocabulary() const { return vocabulary_; }
     std::size_t topics() const { return topics_; }
-    std::size_t stride() const { return (topics_ + row_multiple - 1) / row_multiple * row_multiple; }
-    std::size_t bytes() const { return vocabulary_ * stride() * sizeof(std::int32_t); }
+    std::size_t stride() const { return padded(topics_); }
+    std::size_t bytes() const { return bytes_with(topics_); }
+    std::size_t bytes_with(std::size_t topics) const { return vocabulary_ * padded(topics) * sizeof(std::int32_t); }
+
+    /// Appends a topic that has no words.
+    void add_topic();
 
     /// The counts of one word, `stride()` long and aligned for vectors. Whoever changes them updates `totals()` too.
     std::int32_t* row(std::size_t word) { return rows_.get() + word * stride(); }
@@ -54,6 +58,8 @@ public:
     void halve();
 
 private:
+    static std::size_t padded(std::size_t topics) { return (topics + row_multiple - 1) / row_multiple * row_multiple; }
+
     void tally(std::span<const Word> words, std::span<const Label> labels, std::int32_t step);
 
     std::size_t vocabulary_;

@@ -16,6 +16,13 @@ std::size_t heap_bytes(const std::vector<T>& vector) {
     return vector.capacity() * sizeof(T) + allocator_overhead;
 }
 
+/// The vocabulary has two halves, which two threads can relabel at once. Neither has a cache line of the other's
+/// counts.
+inline bool in_first_half(Word word) { return (word & 8) == 0; }
+
+/// Whether a frame has enough words, and enough in each cell, to repay visiting each cell once for each half.
+inline bool is_worth_halving(std::size_t words, std::size_t cells) { return words >= 4096 && words >= 48 * cells; }
+
 /// The words of one frame and their labels, cell by cell. Positions are not kept, only which cells are neighbours.
 class LabelledFrame {
 public:
@@ -33,6 +40,9 @@ public:
     const std::vector<Word>& words() const { return words_; }
     const std::vector<Label>& labels() const { return labels_; }
     std::span<const Word> words(std::size_t cell) const { return {words_.data() + begin(cell), size(cell)}; }
+
+    /// Whether it is worth halving, and each cell has the words of the first half first.
+    bool is_halved() const { return is_halved_; }
 
     /// Records that `cell` is at the same place as `later` in the frame after this one.
     void link(CellIndex cell, LabelledFrame& next, CellIndex later) {
@@ -61,6 +71,9 @@ public:
         for (std::size_t k = 0; k < tallied; ++k) tallies_[first + k] += histogram[k];
     }
 
+    /// Makes room for labels below `topics`.
+    void set_topics(std::size_t topics);
+
     std::size_t bytes() const;
 
 private:
@@ -69,13 +82,15 @@ private:
     std::size_t begin(std::size_t cell) const { return cell == 0 ? 0 : cells_[cell - 1].end; }
     std::size_t size(std::size_t cell) const { return cells_[cell].end - begin(cell); }
 
-    std::size_t topics_;
+    std::uint32_t topics_ = 0;
+    bool is_halved_ = false;
     std::vector<Cell> cells_;
     std::vector<Word> words_;
     std::vector<Label> labels_;
 
-    /// A cell with at least as many words as there are topics keeps a tally of its labels. The others are counted when
-    /// needed, so the cost of a stored word does not grow with the number of topics.
+    /// A cell with at least as many words as there are topics (or half as many, if that is 32 or more) keeps a tally of
+    /// its labels. The others are counted when needed, so the cost of a stored word does not grow with the number of
+    /// topics.
     std::vector<std::uint16_t> tally_at_;
     std::vector<std::uint16_t> tallies_;
 };

@@ -25,15 +25,27 @@ void check(const Observation& observation, std::size_t vocabulary) {
             fmt::format("word {} is outside the vocabulary of {} words", std::ranges::max(words), vocabulary));
 }
 
+/// Changes where each word goes within its cell.
+void put_first_half_first(std::span<const Word> words, std::span<const std::uint32_t> ends,
+                          std::span<std::uint32_t> slots) {
+    std::vector<std::uint32_t> sorted(words.size());
+    for (std::uint32_t i = 0; i < words.size(); ++i) sorted[slots[i]] = i;
+    for (std::uint32_t slot = 0; const std::uint32_t end : ends) {
+        for (std::uint32_t front = slot, back = end; slot < end; ++slot)
+            slots[sorted[slot]] = in_first_half(words[sorted[slot]]) ? front++ : --back;
+    }
+}
+
 }  // namespace
 
 OnlineLda::OnlineLda(Counts counts, const Settings& settings, Progress progress)
     : settings_(settings), counts_(std::move(counts)), progress_(std::move(progress)) {
     settings_.memory = std::min(settings_.memory, max_memory);
-    if (counts_.bytes() >= settings_.memory) {
+    const std::size_t most = std::max(counts_.topics(), settings_.most_topics);
+    if (counts_.bytes_with(most) >= settings_.memory) {
         throw std::invalid_argument(
-            fmt::format("{} topics over {} words do not fit in the memory budget: raise it above {} MiB",
-                        counts_.topics(), counts_.vocabulary(), (counts_.bytes() >> 20) + 1));
+            fmt::format("{} topics over {} words do not fit in the memory budget: raise it above {} MiB", most,
+                        counts_.vocabulary(), (counts_.bytes_with(most) >> 20) + 1));
     }
     for (const Stored& stored : frames()) frame_bytes_ += stored.frame.bytes();
 }
@@ -43,12 +55,13 @@ void OnlineLda::add(const Observation& observation) {
     const Grid grid(observation.x, observation.y, observation.cell);
     const std::size_t size = observation.words.size();
     make_headroom(size);
+    slots_ = std::vector(grid.slots());
+    if (is_worth_halving(size, grid.ends().size())) put_first_half_first(observation.words, grid.ends(), slots_);
     if (size > 0) store(observation.words, grid);
     progress_.places = std::vector(grid.places());  // Moved in, so that a large frame's memory is given back.
     progress_.side = grid.side();
-    slots_ = std::vector(grid.slots());
     perplexity_ = 1;
-    while (frames().size() > 2 && counts_.bytes() + stored_bytes() > settings_.memory) retire_oldest();
+    retire_to_fit();
     if (size == 0) return;
 
     for (int pass = 0; pass < settings_.sweeps; ++pass) refine_frame(frames().size() - 1);
@@ -57,27 +70,7 @@ void OnlineLda::add(const Observation& observation) {
     counts_.remove(newest().words(), newest().labels());
     perplexity_ = std::exp(-frame_log_likelihood(frames().size() - 1) / static_cast<double>(size));
     counts_.add(newest().words(), newest().labels());
-}
-
-std::size_t OnlineLda::refine(std::size_t words) {
-    std::size_t done = 0;
-    while (done < words && !frames().empty()) {
-        std::size_t frame = frames().size() - 1;
-        if (progress_.random.uniform() >= settings_.newest_share) {
-            const double beta = std::pow(progress_.random.uniform(), 1 / settings_.recency);
-            const auto word = frames().front().first + static_cast<std::uint64_t>(beta * stored_words());
-            frame = std::ranges::upper_bound(frames(), word, {}, &Stored::first) - frames().begin() - 1;
-        }
-        const std::size_t cells = frames()[frame].frame.cells().size();
-        const std::size_t start = progress_.random.below(cells);
-        const std::size_t enough = std::min(words, done + words_in_a_visit);
-        for (std::size_t i = 0; i < cells && done < enough; ++i) done += refine_cell(frame, (start + i) % cells);
-    }
-    return done;
-}
-
-void OnlineLda::sweep() {
-    for (std::size_t frame = 0; frame < frames().size(); ++frame) refine_frame(frame);
+    if (counts_.topics() < settings_.most_topics) look_for_new_topic();
 }
 
 void OnlineLda::labels(std::span<Label> out) const {
@@ -111,11 +104,8 @@ void OnlineLda::store(std::span<const Word> words, const Grid& grid) {
                     .beside = {grid.at({x - 1, y}), grid.at({x + 1, y}), grid.at({x, y - 1}), grid.at({x, y + 1})}};
     }
     std::vector<Word> sorted(words.size());
-    for (std::size_t i = 0; i < words.size(); ++i) sorted[grid.slots()[i]] = words[i];
-    std::vector<Label> labels(words.size());
-    std::ranges::generate(labels, [topics = counts_.topics(), random = Random{progress_.random.next()}]() mutable {
-        return static_cast<Label>(random.below(topics));
-    });
+    for (std::size_t i = 0; i < words.size(); ++i) sorted[slots_[i]] = words[i];
+    std::vector<Label> labels = first_labels(sorted);
     LabelledFrame frame(std::move(cells), std::move(sorted), std::move(labels), counts_.topics());
 
     if (grid.side() != progress_.side) cut();
@@ -128,9 +118,11 @@ void OnlineLda::store(std::span<const Word> words, const Grid& grid) {
     progress_.frames.push_back({seen(), std::move(frame)});
 }
 
-void OnlineLda::retire_oldest() {
-    frame_bytes_ -= frames().front().frame.bytes();
-    progress_.frames.pop_front();
+void OnlineLda::retire_to_fit() {
+    while (frames().size() > 2 && counts_.bytes() + stored_bytes() > settings_.memory) {
+        frame_bytes_ -= frames().front().frame.bytes();
+        progress_.frames.pop_front();
+    }
 }
 
 /// Counts are exact until one word has been seen about two billion times. The retired counts are then halved together,
@@ -147,31 +139,6 @@ void OnlineLda::make_headroom(std::size_t words) {
         headroom_ = ceiling - counts_.commonest();
     }
     headroom_ -= static_cast<std::int64_t>(words);
-}
-
-void OnlineLda::gather(std::size_t frame, std::size_t cell, Histogram& neighbourhood) const {
-    std::fill_n(neighbourhood.begin(), counts_.stride(), 0);
-    const auto here = frames().begin() + static_cast<std::ptrdiff_t>(frame);
-    const LabelledFrame::Cell& links = here->frame.cells()[cell];
-    here->frame.count(static_cast<CellIndex>(cell), neighbourhood);
-    for (const CellIndex beside : links.beside) here->frame.count(beside, neighbourhood);
-    if (frame > 0) std::prev(here)->frame.count(links.earlier, neighbourhood);
-    if (links.later != no_cell) std::next(here)->frame.count(links.later, neighbourhood);
-}
-
-std::size_t OnlineLda::refine_cell(std::size_t frame, std::size_t cell) {
-    Histogram neighbourhood;
-    gather(frame, cell, neighbourhood);
-    LabelledFrame& labelled = progress_.frames[frame].frame;
-    labelled.relabel(cell, neighbourhood, [&](std::span<const Word> words, std::span<Label> labels) {
-        resample(words, labels, neighbourhood, counts_, settings_.priors, progress_.random);
-    });
-    return labelled.words(cell).size();
-}
-
-void OnlineLda::refine_frame(std::size_t frame) {
-    const std::size_t cells = frames()[frame].frame.cells().size();
-    for (std::size_t cell = 0; cell < cells; ++cell) refine_cell(frame, cell);
 }
 
 double OnlineLda::frame_log_likelihood(std::size_t frame) const {

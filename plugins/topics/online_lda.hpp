@@ -29,6 +29,8 @@ struct Settings {
     double newest_share = 0.25;     ///< The share of `refine` that goes to the newest frame.
     std::size_t memory = 32 << 20;  ///< Bytes for the whole model. The newest two frames stay even if they exceed it.
     std::uint64_t seed = 0;
+    std::size_t most_topics = 0;  ///< Topics are added as the words call for them, up to this many. 0 for none.
+    double price = 0.4;           ///< Each word of a new topic must gain this many times ln(K + 1) nats by it.
 };
 
 /// The words of one frame. Positions and the side of a cell are in one unit: pixels, or metres over the sea floor.
@@ -100,16 +102,25 @@ public:
     std::size_t stored_bytes() const { return frame_bytes_ + heap_bytes(progress_.places) + heap_bytes(slots_); }
 
 private:
+    enum class Half { first, second, both };  ///< Of the vocabulary.
+
     const std::deque<Stored>& frames() const { return progress_.frames; }
     const LabelledFrame& newest() const { return frames().back().frame; }
     std::uint64_t seen() const { return frames().empty() ? 0 : frames().back().first + newest().words().size(); }
 
     void store(std::span<const Word> words, const Grid& grid);
-    void retire_oldest();
+    std::vector<Label> first_labels(std::span<const Word> words);
+    void look_for_new_topic();
+    void found_topic(std::size_t first_frame, const std::vector<bool>& cells);
+    void retire_to_fit();
     void make_headroom(std::size_t words);
     void gather(std::size_t frame, std::size_t cell, Histogram& neighbourhood) const;
-    std::size_t refine_cell(std::size_t frame, std::size_t cell);
+    std::size_t refine_cell(std::size_t frame, std::size_t cell, Half half, double* totals, Random& random);
+    std::size_t refine_cell(std::size_t frame, std::size_t cell) {
+        return refine_cell(frame, cell, Half::both, counts_.totals(), progress_.random);
+    }
     void refine_frame(std::size_t frame);
+    void refine_frame_in_halves(std::size_t frame);
     double frame_log_likelihood(std::size_t frame) const;
 
     Settings settings_;

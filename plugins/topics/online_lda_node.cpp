@@ -1,5 +1,6 @@
-#include "downward_camera.hpp"
+#include "common/downward_camera.hpp"
 #include "online_lda.hpp"
+#include "rost/model_csv.hpp"
 #include "storage.hpp"
 
 #include <wrasse/cdr.hpp>
@@ -8,6 +9,7 @@
 #include <wrasse/node.hpp>
 
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <cmath>
@@ -40,7 +42,10 @@ struct OnlineLdaNode : Node {
     Latest<PoseStamped> pose{this, "pose", 500ms, "Puts the words of a downward camera on the sea floor", optional};
     Output<Topics> topics{this, "topics", "Each frame as a mixture of topics"};
 
-    Param<int> count{this, "count", 6, between(1, max_topics), "Number of topics"};
+    Param<int> count{this, "count", 6, between(0, max_topics), "Number of topics; 0 for as many as the dive calls for"};
+    Param<int> most{this, "most", 32, between(1, max_topics), "With a count of 0: the most topics"};
+    Param<double> price{this, "price", defaults.price, between(0.01, 100),
+                        "With a count of 0: how much a new topic must explain. Smaller: more topics"};
     Param<double> alpha{this, "alpha", 0.3, between(1e-6, 1e6), "Smaller: fewer topics in one place"};
     Param<double> beta{this, "beta", 0.2, between(1e-6, 1e6), "Smaller: fewer words in one topic"};
     Param<Neighbourhood> neighbourhood{this, "neighbourhood", Neighbourhood::spatiotemporal,
@@ -60,15 +65,14 @@ struct OnlineLdaNode : Node {
     Param<int> memory{this, "memory_mib", defaults.memory >> 20, between(1, max_memory >> 20),
                       "Memory for the model. When it is full, the oldest labels become final"};
 
-    Param<Path> resume{this, "resume", Path{}, "A model from an earlier dive to start from"};
+    Param<Path> resume{this, "resume", Path{}, "A model to start from: an earlier dive's, or rost-cli's .csv"};
     Param<Path> save_to{this, "save", Path{}, "Where to save the model; by default in the run's folder"};
+    Param<bool> save_csv{this, "save_csv", false,
+                         "At the end, also write rost-cli's topicmodel.csv in the run's folder"};
     Param<double> save_every{this, "save_every_s", 60.0, above(0), "Time between saves, besides the one at the end"};
 
     Param<double> ground_cell{this, "cell_m", 0.5, between(1e-3, 1e6), "With a pose: side of a cell on the sea floor"};
-    Param<double> altitude{this, "altitude_m", 2.0, between(1e-3, 1e4), "With a pose: height above the sea floor"};
-    Param<double> field_of_view{this, "field_of_view_rad", 1.87, between(0.01, 3), "With a pose: across the image"};
-    Param<double> camera_yaw{this, "camera_yaw_rad", 0.0, between(-6.3, 6.3),
-                             "With a pose: direction of the image's top edge, to the left of forward"};
+    common::DownwardCameraParams camera{this};
 
     std::optional<OnlineLda> model;
     std::uint64_t vocabulary = 0;
@@ -83,7 +87,9 @@ struct OnlineLdaNode : Node {
     void start() override {
         check_writable(model_file());
         if (*idle_slices > 0) set_idle(*idle_slices);
-        if (!resume->empty()) take_over(read_model(*resume), {.random = seed()}, resume->string());
+        if (resume->empty()) return;
+        const bool is_csv = strcasecmp(resume->extension().c_str(), ".csv") == 0;
+        take_over(is_csv ? read_model_csv(*resume) : read_model(*resume), {.random = seed()}, resume->string());
     }
 
     void process() override {
@@ -96,7 +102,7 @@ struct OnlineLdaNode : Node {
         words_seen += static_cast<double>(words->ids.size());
 
         auto labels = allocate<Label>(words->ids.size());
-        auto word_given_topic = allocate<float>(std::size_t{words->vocabulary_size} * *count);
+        auto word_given_topic = allocate<float>(std::size_t{words->vocabulary_size} * model->counts().topics());
         model->labels(labels);
         model->word_given_topic(word_given_topic);
         topics.send(
@@ -131,8 +137,10 @@ struct OnlineLdaNode : Node {
         if (!model) return;
         if (words_seen > 0) metric("perplexity", std::exp(surprisal / words_seen));
         if (model->stored_words() > 0) metric("final_perplexity", model->stored_perplexity());
+        metric("count", static_cast<double>(model->counts().topics()));
         metric("stored_words", static_cast<double>(model->stored_words()));
         metric("memory_bytes", static_cast<double>(model->stored_bytes() + model->counts().bytes()));
+        if (*save_csv) write_model_csv(run_folder() / "topicmodel.csv", model->counts());
         claim_file();
         write_model(model_file(), pack(model->counts(), vocabulary));
     }
@@ -144,7 +152,9 @@ private:
                 .recency = *recency,
                 .newest_share = *newest_share,
                 .memory = static_cast<std::size_t>(*memory) << 20,
-                .seed = seed()};
+                .seed = seed(),
+                .most_topics = static_cast<std::size_t>(*count == 0 ? *most : 0),
+                .price = *price};
     }
 
     Path model_file() const {
@@ -165,9 +175,9 @@ private:
     }
 
     void take_over(const SavedModel& saved, const SavedProgress& saved_progress, const std::string& source) {
-        if (std::cmp_not_equal(saved.topics, *count)) {
-            throw std::runtime_error(
-                fmt::format("{0} has {1} topics but 'count' is {2}: set 'count' to {1}", source, saved.topics, *count));
+        if (*count != 0 && std::cmp_not_equal(saved.topics, *count)) {
+            throw std::runtime_error(fmt::format("{0} has {1} topics but 'count' is {2}: set 'count' to {1}, or to 0",
+                                                 source, saved.topics, *count));
         }
         Counts counts = unpack(saved);
         OnlineLda::Progress progress = unpack(saved_progress, counts);
@@ -177,22 +187,23 @@ private:
 
     void match_vocabulary() {
         if (!model) {
-            model.emplace(Counts(words->vocabulary_size, *count), settings());
+            model.emplace(Counts(words->vocabulary_size, std::max(*count, 1)), settings());
             vocabulary = words->vocabulary;
         }
-        if (words->vocabulary == vocabulary && words->vocabulary_size == model->counts().vocabulary()) return;
+        const std::size_t size = model->counts().vocabulary();
+        if (vocabulary == unknown_vocabulary && words->vocabulary_size != size) {
+            throw std::runtime_error(fmt::format(
+                "{0} has counts for {1} words, but these words have a vocabulary of {2}: if they are the words that it "
+                "was learned from, set their 'vocabulary_size' to {1}",
+                resume->empty() ? "the model" : resume->string(), size, words->vocabulary_size));
+        }
+        if (vocabulary == unknown_vocabulary) vocabulary = words->vocabulary;
+        if (words->vocabulary == vocabulary && words->vocabulary_size == size) return;
         throw std::runtime_error(fmt::format(
             "{} was learned in another vocabulary ({} words, fingerprint {:016x}) than that of these words ({} words, "
             "{:016x}): make the words with the same settings as before, or start a new model",
-            resume->empty() ? "the model" : resume->string(), model->counts().vocabulary(), vocabulary,
-            words->vocabulary_size, words->vocabulary));
-    }
-
-    bool pose_is_usable() const {
-        if (!pose) return false;
-        const auto& [position, q] = pose->pose;
-        return std::hypot(position.x, position.y) < 1e12 &&
-               std::isnormal(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+            resume->empty() ? "the model" : resume->string(), size, vocabulary, words->vocabulary_size,
+            words->vocabulary));
     }
 
     /// Frames are neighbours only while their positions mean the same.
@@ -208,19 +219,14 @@ private:
             model->cut();
             return model->add({words->ids, one_place, one_place});
         }
-        if (!pose_is_usable()) {
+        if (!pose || !common::is_usable(pose->pose)) {
             if (pose.connected() && frames_without_pose++ == 0) warn("a frame has no pose: such frames use pixels");
             view(words->width, words->height);
             model->add({words->ids, words->x, words->y, static_cast<float>(*cell)});
             return;
         }
-        const auto& [position, q] = pose->pose;
-        if (!std::exchange(viewpoint.has_origin, true)) viewpoint.origin = position;
-        std::vector<float> x(words->x.begin(), words->x.end());
-        std::vector<float> y(words->y.begin(), words->y.end());
-        DownwardCamera{*field_of_view, *camera_yaw, *altitude}.project(
-            {position.x - viewpoint.origin.x, position.y - viewpoint.origin.y}, {q.x, q.y, q.z, q.w},
-            {static_cast<double>(words->width), static_cast<double>(words->height)}, x, y);
+        if (!std::exchange(viewpoint.has_origin, true)) viewpoint.origin = pose->pose.position;
+        const auto [x, y] = (*camera).project(*words, pose->pose, viewpoint.origin);
         view(0, 0);
         model->add({words->ids, x, y, static_cast<float>(*ground_cell)});
     }

@@ -9,6 +9,9 @@
 
 namespace wrasse::topics {
 
+/// The fingerprint of a model that fits any vocabulary of its size.
+inline constexpr std::uint64_t unknown_vocabulary = 0;
+
 /// What has been learned, and the vocabulary that it was learned in.
 struct SavedModel {
     std::uint64_t vocabulary = 0;  ///< Its fingerprint.

@@ -1,5 +1,5 @@
-add_library(steering_labels STATIC csv.cpp frame_reader.cpp labels.cpp)
+add_library(steering_labels STATIC frame_reader.cpp labels.cpp)
 wrasse_make_private(steering_labels)
 target_include_directories(steering_labels PUBLIC .)
-target_link_libraries(steering_labels PUBLIC OpenCV::core PRIVATE common_tool fmt::fmt)
+target_link_libraries(steering_labels PUBLIC OpenCV::core PRIVATE common_csv common_tool fmt::fmt)
 add_dependencies(steering_labels video)

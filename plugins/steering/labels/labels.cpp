@@ -16,7 +16,7 @@
 #include <memory>
 #include <sstream>
 
-#include "csv.hpp"
+#include "common/csv.hpp"
 
 namespace wrasse::steering {
 namespace {
@@ -79,7 +79,7 @@ std::string text_of(const fs::path& csv) {
 Header find_header(std::string_view text, const fs::path& csv) {
     constexpr int longest_title = 100;
     for (const char delimiter : {',', ';', '\t', '|'}) {
-        CsvReader reader(text, delimiter);
+        common::CsvReader reader(text, delimiter);
         for (auto row = reader.next(); row && reader.line() <= longest_title; row = reader.next()) {
             Header header{delimiter, as_names(*row), reader.line()};
             if (!header.find(file_column) || !header.find(yaw_column) || !header.find(pitch_column)) continue;
@@ -183,7 +183,7 @@ std::vector<Label> read_labels(const fs::path& csv) {
 
     std::vector<Label> labels;
     std::map<FrameId, std::size_t> places;
-    CsvReader reader(text, header.delimiter);
+    common::CsvReader reader(text, header.delimiter);
     while (const auto row = reader.next()) {
         const bool is_blank = std::ranges::all_of(*row, &std::string::empty);
         if (reader.line() <= header.line || is_blank || as_names(*row) == header.names) continue;
@@ -210,9 +210,9 @@ void append_label(const fs::path& csv, const FrameId& id, const std::optional<Tu
     const std::string text = text_of(csv);
     const Header header = text.empty() ? Header{} : find_header(text, csv);
     const std::string line_end = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-    std::string added = text.empty() ? csv_row(header.names, header.delimiter) : "";
+    std::string added = text.empty() ? common::csv_row(header.names, header.delimiter) : "";
     if (!text.ends_with('\n') && !text.ends_with('\r')) added += line_end;
-    added += csv_row(row_for(header, csv, id, turn), header.delimiter) + line_end;
+    added += common::csv_row(row_for(header, csv, id, turn), header.delimiter) + line_end;
 
     const auto size_before = fs::file_size(csv);
     errno = ENOSPC;  // A short write sets none.

@@ -1,4 +1,5 @@
 /// Gibbs updates on a hard corpus: the model that topics.online_lda runs, against tomotopy and a scalar loop.
+/// One thread is timed by CPU time, and two by the clock on the wall, which needs two idle cores.
 #include "bench/comparison.hpp"
 #include "corpus.hpp"
 #include "online_lda.hpp"
@@ -10,9 +11,12 @@
 
 #include <fmt/format.h>
 #include <malloc.h>
+#include <tbb/global_control.h>
 
+#include <chrono>
 #include <csignal>
 #include <iterator>
+#include <optional>
 
 namespace wrasse::bench {
 namespace {
@@ -20,6 +24,8 @@ namespace {
 constexpr double prior = 0.1;
 constexpr int warm_sweeps = 15;
 constexpr int timed_sweeps = 5;
+constexpr int parallel_rounds = 3;
+constexpr int sweeps_in_a_round = 5;  // So that the peer's cost of starting its threads counts for little.
 constexpr topics::Settings settings{.priors = {prior, prior}, .sweeps = 0, .memory = topics::max_memory};
 
 using Document = std::vector<topics::Word>;
@@ -45,12 +51,14 @@ public:
         : folder_{folder.path()},
           program_{{"env", "--block-signal=USR1", testing::build_folder() / "venv/bin/python",
                     testing::source_folder() / "tests/bench/gibbs/tomotopy_peer.py", "cells", fmt::to_string(count),
-                    fmt::to_string(prior), fmt::to_string(warm_sweeps), fmt::to_string(timed_sweeps)},
+                    fmt::to_string(prior), fmt::to_string(warm_sweeps), fmt::to_string(timed_sweeps),
+                    fmt::to_string(parallel_rounds), fmt::to_string(sweeps_in_a_round)},
                    folder_} {
         program_.await("[warm]");
     }
 
     double sweep_seconds() { return step(fmt::format("sweep{}", sweeps_++)); }
+    double parallel_seconds() { return step(fmt::format("round{}", rounds_++)); }
     double perplexity() { return step("perplexity"); }
 
 private:
@@ -63,6 +71,7 @@ private:
     std::filesystem::path folder_;
     testing::Program program_;
     int sweeps_ = 0;
+    int rounds_ = 0;
 };
 
 /// Perplexities compare only between samplers of one model. With no cell beside another, ours is tomotopy's.
@@ -117,7 +126,8 @@ void race(const std::vector<CorpusFrame>& corpus) {
 
     Comparison comparison{"gibbs", "ns a word"};
     std::string notes;
-    for (const std::size_t count : {6, 16, 64}) {
+    for (const std::size_t count : {6, 16, 64, 256}) {
+        std::optional<tbb::global_control> threads{std::in_place, tbb::global_control::max_allowed_parallelism, 1};
         topics::OnlineLda ours{{corpus_vocabulary, count}, settings};
         ScalarLda scalar{corpus_vocabulary, count, settings, 640, 480};
         Tomotopy tomotopy{folder, count};
@@ -139,6 +149,16 @@ void race(const std::vector<CorpusFrame>& corpus) {
                                       perplexity_without_neighbours(cells, count), tomotopy.perplexity()};
         require_alike(perplexities[0], perplexities[1], "scalar");
         require_alike(perplexities[2], perplexities[3], "tomotopy");
+
+        threads.emplace(tbb::global_control::max_allowed_parallelism, 2);
+        const auto parallel_seconds = [&] {
+            const auto start = std::chrono::steady_clock::now();
+            for (int sweep = 0; sweep < sweeps_in_a_round; ++sweep) ours.sweep();
+            return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / sweeps_in_a_round;
+        };
+        comparison.compare(
+            fmt::format("K={}, 2 threads", count), [&] { return 1e9 / words * parallel_seconds(); },
+            {{"tomotopy", [&] { return 1e9 / words * tomotopy.parallel_seconds(); }}}, parallel_rounds);
         notes += fmt::format("{:<6} {:>12.2f} {:>12.1f}\n", count, static_cast<double>(ours.stored_bytes()) / words,
                              fmt::join(perplexities, " "));
     }

@@ -1,9 +1,10 @@
-"""The `tomotopy` peer: plain LDA with cells as documents, on one thread, with no tuning of the priors.
+"""The `tomotopy` peer: plain LDA with cells as documents, with no tuning of the priors.
 
-Usage: env --block-signal=USR1 python tomotopy_peer.py CELLS TOPICS PRIOR WARM_SWEEPS TIMED_SWEEPS
+Usage: env --block-signal=USR1 python tomotopy_peer.py CELLS TOPICS PRIOR WARM_SWEEPS TIMED_SWEEPS ROUNDS ROUND_SWEEPS
 
-After warming up, it makes one sweep for each SIGUSR1, so that its sweeps alternate with the others'. It writes each
-result to a file named after the step, and then the step's name to the standard error.
+After warming up, it takes one step for each SIGUSR1, so that its steps alternate with the others': single sweeps on one
+thread, its perplexity, and then rounds on two threads. It writes each result to a file named after the step, and then
+the step's name to the standard error.
 """
 
 import signal
@@ -26,6 +27,12 @@ def train(model: tomotopy.LDAModel, sweeps: int) -> float:
     return time.process_time() - start
 
 
+def wall_seconds_a_sweep(model: tomotopy.LDAModel, sweeps: int, scheme: tomotopy.ParallelScheme) -> float:
+    start = time.perf_counter()
+    model.train(sweeps, workers=2, parallel=scheme)
+    return (time.perf_counter() - start) / sweeps
+
+
 def perplexity(model: tomotopy.LDAModel) -> float:
     """Of the words given their documents. The model's own `perplexity` includes the labels, and is far higher."""
     phi = np.array([model.get_topic_word_dist(k) for k in range(model.k)]).T.copy()
@@ -33,7 +40,7 @@ def perplexity(model: tomotopy.LDAModel) -> float:
     return float(np.exp(-total / model.num_words))
 
 
-def main(cells: str, topics: str, prior: str, warm_sweeps: str, timed_sweeps: str) -> None:
+def main(cells: str, topics: str, prior: str, warm_sweeps: str, timed_sweeps: str, rounds: str, sweeps: str) -> None:
     model = tomotopy.LDAModel(k=int(topics), alpha=float(prior), eta=float(prior), seed=1)
     model.optim_interval = 0
     for line in Path(cells).read_text().splitlines():
@@ -44,6 +51,10 @@ def main(cells: str, topics: str, prior: str, warm_sweeps: str, timed_sweeps: st
         report(f"sweep{sweep}", train(model, 1))
     signal.sigwait({signal.SIGUSR1})
     report("perplexity", perplexity(model))
+    schemes = (tomotopy.ParallelScheme.PARTITION, tomotopy.ParallelScheme.COPY_MERGE)
+    for step in range(int(rounds)):
+        signal.sigwait({signal.SIGUSR1})
+        report(f"round{step}", min(wall_seconds_a_sweep(model, int(sweeps), scheme) for scheme in schemes))
 
 
 if __name__ == "__main__":

@@ -120,6 +120,41 @@ TEST_F(Report, HasEachRowOnDiskBeforeTheRunEnds) {
               "1,1.000000,1.png,0.5,0.25,0.75,2,0.5,0.5\n");
 }
 
+TEST_F(Report, FollowsANumberOfTopicsThatRisesAndFalls) {
+    Observation first = observe(0, two, {0});
+    first.frame.source = "a\nb";
+    feed(first);
+    feed(observe(1, halves(3), {0, 1}));
+    feed(observe(2, two, {0, 1}));
+    EXPECT_EQ(file("explore.csv"),
+              "frame,time_s,source,surprise,q,speed,perplexity,topic_0,topic_1,topic_2\n"
+              "0,0.000000,\"a\nb\",0.5,0.25,0.75,2,0.5,0.5,0\n"
+              "1,1.000000,1.png,0.5,0.25,0.75,2,0.5,0,0.5\n"
+              "2,2.000000,2.png,0.5,0.25,0.75,2,0.5,0.5,0\n");
+    feed(observe(3, halves(12), {0, 1}));
+    node.stop();
+    EXPECT_THAT(file("report.html"), HasSubstr("<b>Topic 11</b><small>1"));  // An eighth of the dive.
+}
+
+TEST_F(Report, MapsTheTopicsOnlyWithAUsablePose) {
+    node.connect("reckoning").put("reckoning", PoseStamped{.pose = {.position = {NAN}}});
+    feed(observe(0, two, {0}));
+    node.stop();
+    EXPECT_THAT(file("report.html"), Not(HasSubstr("over the sea floor")));
+}
+
+TEST_F(Report, MapsTheTopicsInTheColoursOfTheRestOfThePage) {
+    node.connect("truth").put("truth", Odometry{});
+    feed(observe(0, two, {0}));
+    node.stop();
+    const std::string page = file("report.html");
+    const std::size_t start = page.find("The topics from above");
+    ASSERT_NE(start, std::string::npos);
+    EXPECT_THAT(page.substr(start, page.find("</svg>", start) - start),
+                AllOf(HasSubstr(css_colour(Palette::colours[0])), HasSubstr(css_colour(Palette::colours[1])),
+                      Not(HasSubstr(css_colour(Palette::colours[2]))), HasSubstr(">A</text>")));
+}
+
 TEST_F(Report, DoesWithoutASummary) {
     const Observation seen = observe(0, two, {0});
     node.put("image", seen.image, {}).put("topics", seen.topics, {}).put("surprise", seen.surprise, {});

@@ -262,6 +262,41 @@ TEST(EverySummary, PassesOverAFrameWithNoWords) {
     }
 }
 
+TEST(EverySummary, FollowsANumberOfTopicsThatChanges) {
+    std::vector<float> three(3 * 100, 0.001);
+    three[0] = three[4] = three[8] = 0.9;
+    Topics grown = frame({0, 0, 50});
+    grown.distribution = {0, 0, 1};
+    grown.word_given_topic = three;
+    for (const char* type : types) {
+        Harness node{type};
+        for (int i = 0; i < 30; ++i) q(node, frame({50 - i % 2, i % 2}), i * 1s);
+        EXPECT_TRUE(std::isfinite(q(node, grown, 30s))) << type;
+        for (const auto& member : node.last<Summary>("summary").members) EXPECT_EQ(member.topics.size(), 3) << type;
+        EXPECT_TRUE(std::isfinite(q(node, frame({50}), 31s))) << type;
+    }
+}
+
+TEST(GrowingSummary, HasAMemberForEachKindOfViewUpToItsLimit) {
+    const auto members_after = [](std::size_t kinds, int most) {
+        Harness node{"summary.extremum"};
+        node.set("size", 0).set("most", most);
+        std::mt19937 random{1};
+        for (std::size_t i = 0; i < 600; ++i) {
+            // Each kind brings a topic of its own, and no view is quite like another.
+            std::vector<float> shares(std::min(i / 20 + 1, kinds) + 1);
+            shares[0] = static_cast<float>(random() % 100) / 2000;
+            shares[1 + i / 20 % kinds] = 1 - shares[0];
+            q(node.clear(), {.distribution = shares, .perplexity = 10}, i * 1s);
+        }
+        return members(node).size();
+    };
+    EXPECT_EQ(members_after(1, 48), 1);
+    EXPECT_EQ(members_after(2, 48), 2);
+    EXPECT_THAT(members_after(12, 48), ::testing::AllOf(::testing::Ge(10), ::testing::Le(13)));
+    EXPECT_EQ(members_after(12, 5), 5);
+}
+
 TEST(EverySummary, RefusesTopicsAndStatesThatDoNotFit) {
     const auto fails_with = [](const char* text) { return ThrowsMessage<std::runtime_error>(HasSubstr(text)); };
     Topics short_model = frame({1}), unknown_word = frame({1});

@@ -75,7 +75,9 @@ struct Cell {
         return product;
     }
 
-    void resample(Random& random) { topics::resample(words, labels, neighbourhood, counts, priors, random); }
+    void resample(Random& random) {
+        topics::resample(words, labels, neighbourhood, counts, counts.totals(), priors, random);
+    }
 };
 
 /// Small, uneven counts, so that each word's label matters to the next.
@@ -141,7 +143,7 @@ TEST_P(Sampler, DrawsEachLabelFromEquation4AtEveryRowLength) {
         EXPECT_LT(chi_squared, bins + 5 * std::sqrt(2 * bins)) << cell.counts.topics() << " topics";
     };
     for (const std::size_t topics : {2, 6, 8, 9, 16, 20, 32}) expect_exact(uneven_cell({1, 1, 2}, topics, {0.1, 0.4}));
-    for (const std::size_t topics : {61, 100, 256}) expect_exact(uneven_cell({1, 1}, topics, {0.02, 0.4}));
+    for (const std::size_t topics : {61, 100, 128, 256}) expect_exact(uneven_cell({1, 1}, topics, {0.02, 0.4}));
     expect_exact(uneven_cell({0, 1, 2, 0}, 3, {.alpha = 5, .beta = 0.02}));  // A topic's weight can fall as it grows.
 }
 

@@ -1,3 +1,4 @@
+#include "storage.hpp"
 #include "support/files.hpp"
 #include "terrain.hpp"
 
@@ -101,6 +102,42 @@ TEST(TopicsNode, ASuccessorCarriesOnByteForByte) {
     }
 }
 
+TEST(TopicsNode, TakesAWholeImageAsOneDocumentWhenAsked) {
+    const auto labels = [](const char* neighbourhood, bool moved) {
+        Words words = frame(0);
+        if (moved) words.x = std::vector<float>(words.x.size(), 0);
+        Harness node{type};
+        return cdr::encode(Topics{
+            .labels = node.set("neighbourhood", neighbourhood).feed("words", words).last<Topics>("topics").labels});
+    };
+    EXPECT_EQ(labels("image", false), labels("image", true));
+    EXPECT_NE(labels("spatiotemporal", false), labels("spatiotemporal", true));
+}
+
+TEST(TopicsNode, ReportsThePerplexityOfAllWordsAsTheyCame) {
+    Harness node{type};
+    const auto sent = node.feed("words", frame(0, 100)).feed("words", frame(1, 300)).stop().sent<Topics>("topics");
+    EXPECT_NEAR(node.metrics().at("perplexity"),
+                std::pow(sent[0].perplexity, 0.25) * std::pow(sent[1].perplexity, 0.75), 1e-9);
+}
+
+TEST(TopicsNode, ASuccessorGrowsTheSameTopics) {
+    Harness first{type};
+    Harness second{type};
+    Random random;
+    for (int i = 0; i < 20; ++i) {
+        const Words words = words_of(terrain(i / 5, i / 5, 2000, random));
+        if (i == 0) first.set("count", 0);
+        if (i == 7) second.set("count", 0).restore(first.save());
+        first.feed("words", words);
+        if (i < 7) continue;
+        EXPECT_EQ(last_bytes(first), last_bytes(second.feed("words", words))) << "frame " << i;
+    }
+    EXPECT_THAT(second.sent<Topics>("topics").front().distribution, SizeIs(2));
+    EXPECT_THAT(second.last<Topics>("topics").word_given_topic, SizeIs(4 * terrain_vocabulary));
+    EXPECT_EQ(second.stop().metrics().at("count"), 4);
+}
+
 TEST(TopicsNode, APoseFindsTheSameGroundInAnotherPartOfTheImage) {
     // The vehicle turns about on the spot, far from the world's origin, and then sees only words that tell nothing.
     const auto share_keeping_its_topic = [](bool with_pose) {
@@ -168,6 +205,25 @@ TEST(SavedModel, TheNextDiveKnowsTheGround) {
     Harness idle{type};
     idle.set("resume", (folder / "reef.model").string()).start().stop();
     EXPECT_EQ(read_file(idle.folder() / "node.model"), read_file(folder / "reef.model"));
+}
+
+/// The file is from the first release: two topics over the texture words of a second of explore-sim.
+TEST(SavedModel, OfTheFirstReleaseOpensAndCanGrow) {
+    const std::string file = testing::source_folder() / "tests/plugins/topics/version-1.model";
+    Harness fixed{type};
+    fixed.set("resume", file).set("count", 2).start().stop();
+    EXPECT_EQ(read_file(fixed.folder() / "node.model"), read_file(file));
+
+    Harness growing{type};
+    growing.set("resume", file).set("count", 0);
+    for (int i = 0; i < 5; ++i) {
+        Random random{static_cast<std::uint64_t>(i)};
+        Words words = words_of(terrain(0, 1, 3000, random));
+        words.vocabulary_size = 1296;
+        words.vocabulary = read_model(file).vocabulary;
+        growing.feed("words", words);
+    }
+    EXPECT_GT(growing.stop().metrics().at("count"), 2);
 }
 
 TEST(SavedModel, IsWrittenDuringTheDiveAndAFailureThenDoesNotStopIt) {

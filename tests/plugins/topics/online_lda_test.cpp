@@ -1,11 +1,13 @@
 #include "online_lda.hpp"
 
-#include "downward_camera.hpp"
+#include "common/downward_camera.hpp"
 #include "terrain.hpp"
 
 #include <gmock/gmock.h>
 #include <malloc.h>
 #include <rapidcheck.h>
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
 
 #include <cmath>
 #include <limits>
@@ -15,6 +17,7 @@
 namespace wrasse::topics {
 namespace {
 
+using common::DownwardCamera;
 using ::testing::ElementsAre;
 using ::testing::FloatNear;
 
@@ -49,6 +52,52 @@ TEST(OnlineLda, RecoversPlantedTopics) {
         for (const auto& kinds : kinds_by_label) right += std::ranges::max(kinds);
         EXPECT_GT(right / 40'000.0, 0.9) << "the words alone tell 0.75; seed " << seed;
     }
+}
+
+TEST(OnlineLda, RelabelsADenseFrameInHalvesAlikeOnAnyNumberOfThreads) {
+    const auto labels_with = [](int threads, float cell) {
+        const tbb::global_control limit{tbb::global_control::max_allowed_parallelism,
+                                        static_cast<std::size_t>(threads)};
+        OnlineLda model = new_model(4);
+        Random random;
+        std::vector<Label> labels(6000);
+        Scene scene;
+        tbb::task_arena{threads}.execute([&] {
+            for (std::size_t frame = 0; frame < 12; ++frame) {
+                scene = terrain(0, 1, labels.size(), random);
+                model.add(scene.observation(cell));
+                model.refine(labels.size() * 5 / 2);
+            }
+        });
+        Counts counted(terrain_vocabulary, 4);
+        for (const auto& [first, frame] : model.progress().frames) {
+            EXPECT_TRUE(frame.is_halved());
+            counted.add(frame.words(), frame.labels());
+        }
+        EXPECT_TRUE(std::equal(counted.row(0), counted.row(terrain_vocabulary), model.counts().row(0)));
+        EXPECT_TRUE(std::equal(counted.totals(), counted.totals() + 4, model.counts().totals()));
+
+        model.labels(labels);
+        Counts newest(terrain_vocabulary, 4);
+        newest.add(scene.words, labels);
+        newest.remove(model.progress().frames.back().frame.words(), model.progress().frames.back().frame.labels());
+        EXPECT_TRUE(std::all_of(newest.row(0), newest.row(terrain_vocabulary), std::logical_not{}))
+            << "each word has its own label";
+        return labels;
+    };
+    for (const float cell : {64, 300, 1000}) EXPECT_EQ(labels_with(1, cell), labels_with(4, cell));
+}
+
+TEST(OnlineLda, RelabelsEveryCellOfADenseFrameAndFitsItAsWell) {
+    const auto perplexity = [](std::size_t size) {
+        OnlineLda model = new_model(2, {.sweeps = 0});
+        Random random;
+        for (int frame = 0; frame < 5; ++frame) model.add(terrain(0, 1, size, random).observation(80));
+        for (int sweep = 0; sweep < 60; ++sweep) model.sweep();
+        EXPECT_EQ(model.progress().frames.back().frame.is_halved(), size == 4096);
+        return model.stored_perplexity();
+    };
+    EXPECT_NEAR(perplexity(4096) / perplexity(4095), 1, 0.01);
 }
 
 TEST(OnlineLda, ScoresAFrameBeforeLearningFromIt) {
@@ -195,10 +244,12 @@ TEST(OnlineLda, TakesCellsOfAnySizeAndWordsAtAnyDistance) {
 
 TEST(DownwardCamera, FollowsTheBodysPositionHeadingAndTilt) {
     const double eighth_turn = std::numbers::pi / 4;
-    const auto expect = [](double yaw, std::array<double, 4> attitude, std::array<float, 2> pixel, float x, float y) {
+    const auto expect = [](double yaw, Quaternion attitude, std::array<float, 2> pixel, float x, float y) {
         const DownwardCamera camera{.field_of_view = std::numbers::pi / 2, .yaw = yaw, .altitude = 2};
-        camera.project({10, 20}, attitude, {400, 200}, {&pixel[0], 1}, {&pixel[1], 1});
-        EXPECT_THAT(pixel, ElementsAre(FloatNear(x, 1e-4), FloatNear(y, 1e-4)));
+        const Words words{.width = 400, .height = 200, .x = {pixel[0]}, .y = {pixel[1]}};
+        const auto places = camera.project(words, {{11, 22}, attitude}, {1, 2});
+        EXPECT_THAT(places.x, ElementsAre(FloatNear(x, 1e-4)));
+        EXPECT_THAT(places.y, ElementsAre(FloatNear(y, 1e-4)));
     };
     expect(0, {0, 0, 0, 1}, {200, 0}, 11, 20);                // The top is ahead,
     expect(0, {0, 0, 0, 1}, {400, 100}, 10, 18);              // and the right is to starboard.

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace wrasse::steering {
+namespace wrasse::common {
 
 class CsvReader {
 public:
@@ -33,4 +33,4 @@ private:
 /// One row without its line ending, quoted where need be.
 std::string csv_row(const std::vector<std::string>& cells, char delimiter);
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::common

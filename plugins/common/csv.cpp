@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
-namespace wrasse::steering {
+namespace wrasse::common {
 
 std::optional<std::vector<std::string>> CsvReader::next() {
     if (rest_.empty()) return std::nullopt;
@@ -66,4 +66,4 @@ std::string csv_row(const std::vector<std::string>& cells, char delimiter) {
     return row.str();
 }
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::common
