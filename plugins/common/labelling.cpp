@@ -52,7 +52,7 @@ void Labelling::infer(const Words& words, std::span<const float> word_given_topi
             const float* likelihoods = &word_given_topic[words.ids[i] * topics_];
             for (std::size_t k = 0; k < topics_; ++k) weights[k] = likelihoods[k] * priors[cell + k];
             const float total = std::reduce(weights.begin(), weights.end());
-            if (!(total > 0 && std::isfinite(total))) continue;
+            if (total <= 0 || !std::isfinite(total)) continue;
             for (std::size_t k = 0; k < topics_; ++k) counts[cell + k] += weights[k] / total;
             if (sweep == sweeps) labels_[i] = choose(weights, random);
         }

@@ -44,7 +44,8 @@ std::optional<std::vector<std::string>> NumberRows::next_cells() {
 bool NumberRows::next() {
     while (auto cells = next_cells()) {
         while (!cells->empty() && cells->back().empty()) cells->pop_back();  // A spreadsheet pads short rows.
-        if (cells->empty() || cells->front().starts_with('#')) continue;
+        // Without the space it may be a spreadsheet's #N/A, and a row must not vanish.
+        if (cells->empty() || (cells->front() + ' ').starts_with("# ")) continue;
         numbers_.clear();
         for (const std::string& cell : *cells) {
             const std::optional number = parse_number(cell);

@@ -54,6 +54,7 @@ TEST_F(Rost, NamesTheFileAndLineOfABadRow) {
     EXPECT_THAT([&] { read("t,word\n0,1\n"); }, says("w.csv:1: column 1 is 't'"));
     EXPECT_THAT([&] { read("0,1\n\n1,,2\n"); }, says("w.csv:3: column 2 is ''"));
     EXPECT_THAT([&] { read("0,1\r1,-1\r"); }, says("w.csv:2: column 2 is -1"));
+    EXPECT_THAT([&] { read("0,1\n#N/A,1\n"); }, says("w.csv:2: column 1 is '#N/A'"));
     EXPECT_THAT([&] { read("0,1.5\n"); }, says("w.csv:1: column 2 is 1.5"));
     EXPECT_THAT([&] { read("0,65536\n"); }, says("from 0 to 65535"));
     EXPECT_THAT([&] { read("0\n"); }, says("w.csv has no words"));
