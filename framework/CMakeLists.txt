@@ -69,6 +69,7 @@ target_link_libraries(wrasse_framework
     PUBLIC Wrasse::hosting Wrasse::control Wrasse::launch Wrasse::mcap fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE Boost::headers TBB::tbb Threads::Threads ${MD_LIBRARY} ${CMAKE_DL_LIBS})
 
+add_subdirectory(sweep)
 add_subdirectory(trial)
 
 add_executable(wrasse
@@ -87,9 +88,10 @@ add_executable(wrasse
     cli/replay.cpp
     cli/run.cpp
     cli/schema.cpp
+    cli/sweep.cpp
     cli/terminal.cpp
     cli/watchdog.cpp)
-target_link_libraries(wrasse PRIVATE wrasse_framework wrasse_trial CLI11::CLI11)
+target_link_libraries(wrasse PRIVATE wrasse_framework wrasse_sweep wrasse_trial CLI11::CLI11)
 wrasse_place(wrasse bin COMPONENT program)
 
 # The program finds the shipped graphs relative to itself.

@@ -3,6 +3,7 @@
 #include "cli/installation.hpp"
 #include "graph/duration.hpp"
 #include "runtime/run_folder.hpp"
+#include "sweep/design.hpp"
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -13,11 +14,6 @@ namespace wrasse::cli {
 namespace {
 
 constexpr unsigned max_threads = 256;
-
-Time duration_of(std::string_view option, const std::string& text) {
-    if (const std::optional<Time> duration = parse_duration(text)) return *duration;
-    throw WrongCall{fmt::format("{} {}: expected {}", option, text, duration_requirement)};
-}
 
 /// CLI11 would take -1, and read 010 as 8.
 std::uint64_t parse_seed(const std::string& text) {
@@ -54,7 +50,37 @@ void declare_ctl(CLI::App& ctl, Arguments& arguments) {
     command("stop", "End the run in good order, and wait for its files");
 }
 
+void declare_sweep(CLI::App& command, SweepCall& call) {
+    command.add_option("sweep", call.file, "A sweep file, or the name of a shipped one");
+    command.add_option("--out", call.out, "A folder for the results, new or to go on with; by default runs/sweep-NAME")
+        ->type_name("DIR");
+    command.add_flag("--check", call.only_checks, "List every fault and count the runs, without making any");
+    command.add_option("--jobs", call.jobs, "Runs at a time; by default one for each core")
+        ->check(CLI::Range(1U, max_threads).description(""))
+        ->type_name("N");
+    command.add_option("--input", call.inputs, "Footage, in place of the file's inputs")->type_name("PATH");
+    command.add_option("--set", call.sets, "Set a parameter in every run")
+        ->type_name("NODE.PARAM=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--seeds", call.seeds, "This many seeds, beginning with the file's")
+        ->check(CLI::Range(std::size_t{1}, sweep::max_runs).description(""))
+        ->type_name("N");
+    command.add_option("--for", call.duration, "End each run after this much graph time")->type_name("DURATION");
+    command.add_option("--timeout", call.timeout, "A run that takes longer fails; by default the file's, or 1h")
+        ->type_name("DURATION");
+    command.add_flag("--update", call.updates, "After a change, go on with only the runs that still fit");
+    command.add_option("--shard", call.shard, "Make only the Ith of N shares of the runs, counted from 1")
+        ->type_name("I/N");
+    command.add_option("--merge", call.merged, "Gather the shards' folders into --out, or else into the first")
+        ->type_name("DIR");
+}
+
 }  // namespace
+
+Time duration_of(std::string_view option, const std::string& text) {
+    if (const std::optional<Time> duration = parse_duration(text)) return *duration;
+    throw WrongCall{fmt::format("{} {}: expected {}", option, text, duration_requirement)};
+}
 
 Order ctl_order(const CLI::App& ctl, const Arguments& arguments) {
     Order order = arguments.order;
@@ -127,6 +153,7 @@ void declare(CLI::App& app, Arguments& arguments) {
     with_folder(overriding_command("replay", "Reproduce a recorded run, or with --set or --swap try a change on it"))
         ->add_option("recording", arguments.place, "The run's folder, or its dive.mcap")
         ->required();
+    declare_sweep(*command("sweep", "Compare variants of a graph over inputs and seeds"), arguments.sweep);
     declare_ctl(*app.add_subcommand("ctl", "Inspect, change, arm or stop a running graph"), arguments);
     graph_command("check", "List every fault in a graph, without running it");
     command("nodes", "List the node types, or describe one")

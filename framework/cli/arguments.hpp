@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/ctl.hpp"
+#include "cli/sweep.hpp"
 
 namespace CLI {
 class App;
@@ -25,6 +26,7 @@ struct Arguments {
     std::string place;
     std::vector<std::string> plugins;
     PluginCheck check;
+    SweepCall sweep;
     bool records = false;
     bool declines_recording = false;
     bool traces = false;
@@ -37,6 +39,7 @@ struct Arguments {
 void declare(CLI::App& app, Arguments& arguments);
 
 /// These throw WrongCall if a value cannot be read.
+Time duration_of(std::string_view option, const std::string& text);
 RunOptions run_options(const Arguments& arguments);
 Order ctl_order(const CLI::App& ctl, const Arguments& arguments);
 

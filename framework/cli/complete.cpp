@@ -82,12 +82,12 @@ Candidates values_of(Typed& typed, const std::string& word) {
     const std::string name = typed.wanted->get_name();
     if (typed.values.contains("graph") && (name == "--set" || name == "--swap")) return overrides_of(typed, word);
     if (name == "type" || name == "--node") return Catalogue{plugin_places(typed.values["--plugin-path"])}.names();
-    if (name == "graph") {
-        Candidates graphs = shipped_graphs();
+    if (name == "graph" || name == "sweep") {
+        Candidates names = name == "graph" ? shipped_graphs() : shipped_sweeps();
         for (const std::filesystem::path& file : std::filesystem::directory_iterator{"."}) {
-            if (file.extension() == ".json") graphs.push_back(file.filename());
+            if (file.extension() == ".json") names.push_back(file.filename());
         }
-        return graphs;
+        return names;
     }
     // CLI11 shows the choices of IsMember only in the type's name, as "TEXT:{live,stepped}".
     const std::string type = typed.wanted->get_type_name();

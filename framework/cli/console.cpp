@@ -30,11 +30,12 @@ std::string describe(const RecordingState& recording) {
     return text + (recording.failure.empty() ? "." : ". THE RECORDING STOPPED: " + recording.failure);
 }
 
-void complain(std::string_view text) {
-    std::string line{text};
-    std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, '?');
-    std::fputs((line + '\n').c_str(), stderr);
+std::string harmless(std::string text) {
+    std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, '?');
+    return text;
 }
+
+void complain(std::string_view text) { std::fputs(harmless(std::string{text} + '\n').c_str(), stderr); }
 
 Console::Console() : is_terminal_{isatty(STDERR_FILENO) != 0}, writer_{[this] { write(); }} {}
 

@@ -19,7 +19,10 @@ std::string counted(std::uint64_t count, std::string_view noun);
 
 std::string describe(const RecordingState& recording);
 
-/// Writes a line to the standard error, with control characters made harmless. A closed stream is no failure.
+/// With a question mark for each control character but the newline.
+std::string harmless(std::string text);
+
+/// Writes a harmless line to the standard error. A closed stream is no failure.
 void complain(std::string_view text);
 
 /// Writes on a thread of its own. A terminal at the end of an unplugged tether blocks its writer for good, and that

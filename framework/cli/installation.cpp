@@ -29,6 +29,26 @@ std::vector<fs::path> files_in(const fs::path& folder) {
     return files;
 }
 
+std::vector<std::string> documents_in(const fs::path& folder) {
+    std::vector<std::string> names;
+    for (const fs::path& file : files_in(folder)) {
+        if (file.extension() == ".json") names.push_back(file.stem());
+    }
+    return names;
+}
+
+fs::path find_document(const std::string& name, const fs::path& folder, std::string_view noun) {
+    std::error_code unreadable;
+    const fs::file_status status = fs::status(name, unreadable);
+    if (name.find('/') != std::string::npos || (fs::exists(status) && !fs::is_directory(status))) return name;
+
+    const std::vector<std::string> shipped = documents_in(folder);
+    for (const std::string& each : shipped) {
+        if (name == each || name == each + ".json") return fs::canonical(folder / (each + ".json"));
+    }
+    throw WrongCall{fmt::format("'{}' is neither a file nor a shipped {}{}", name, noun, suggestion(name, shipped))};
+}
+
 }  // namespace
 
 fs::path shipped_data() { return prefix() / "share/wrasse"; }
@@ -44,24 +64,14 @@ std::vector<fs::path> plugin_places(const std::vector<std::string>& extra) {
     return places;
 }
 
-std::vector<std::string> shipped_graphs() {
-    std::vector<std::string> names;
-    for (const fs::path& file : files_in(shipped_data() / "graphs")) {
-        if (file.extension() == ".json") names.push_back(file.stem());
-    }
-    return names;
-}
+std::vector<std::string> shipped_graphs() { return documents_in(shipped_data() / "graphs"); }
 
-fs::path find_graph(const std::string& name) {
-    std::error_code unreadable;
-    const fs::file_status status = fs::status(name, unreadable);
-    if (name.find('/') != std::string::npos || (fs::exists(status) && !fs::is_directory(status))) return name;
+std::vector<std::string> shipped_sweeps() { return documents_in(shipped_data() / "graphs/experiments"); }
 
-    const std::vector<std::string> shipped = shipped_graphs();
-    for (const std::string& each : shipped) {
-        if (name == each || name == each + ".json") return fs::canonical(shipped_data() / "graphs" / (each + ".json"));
-    }
-    throw WrongCall{fmt::format("'{}' is neither a file nor a shipped graph{}", name, suggestion(name, shipped))};
+fs::path find_graph(const std::string& name) { return find_document(name, shipped_data() / "graphs", "graph"); }
+
+fs::path find_sweep(const std::string& name) {
+    return find_document(name, shipped_data() / "graphs/experiments", "sweep");
 }
 
 std::vector<std::string> shipped_tools() {

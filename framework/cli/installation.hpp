@@ -15,9 +15,11 @@ std::vector<std::filesystem::path> plugin_places(const std::vector<std::string>&
 
 /// Their names, without ".json".
 std::vector<std::string> shipped_graphs();
+std::vector<std::string> shipped_sweeps();
 
 /// `name` itself if there is such a file, and otherwise the shipped graph of that name. Throws WrongCall if neither.
 std::filesystem::path find_graph(const std::string& name);
+std::filesystem::path find_sweep(const std::string& name);
 
 /// The NAME of each wrasse-NAME beside the program.
 std::vector<std::string> shipped_tools();

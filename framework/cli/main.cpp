@@ -27,10 +27,11 @@ void forward_to_tool(CLI::App& app, char** argv) {
 Exit dispatch(const CLI::App& chosen, const Arguments& arguments) {
     const std::string& command = chosen.get_name();
     if (command == "ctl") return ctl(ctl_order(chosen, arguments));
-    if (command == "run" || command == "replay") block_stop_signals();
+    if (command == "run" || command == "replay" || command == "sweep") block_stop_signals();
     const std::vector<std::filesystem::path> places = plugin_places(arguments.plugin_paths);
     Catalogue catalogue{places};
     for (const std::string& problem : catalogue.problems()) complain("warning: " + problem);
+    if (command == "sweep") return run_sweep(arguments.sweep, arguments.plugin_paths, catalogue);
     if (command == "schema") return print_schema(catalogue);
     if (command == "new") return new_project(catalogue, arguments.place);
     if (command == "reference") return write_reference(catalogue, arguments.place, arguments.plugins);

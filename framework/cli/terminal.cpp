@@ -44,6 +44,14 @@ void block_stop_signals() {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
+bool is_stop_pending() {
+    const sigset_t signals = stop_signals();
+    sigset_t pending{};
+    sigpending(&pending);
+    sigandset(&pending, &pending, &signals);
+    return sigisemptyset(&pending) == 0;
+}
+
 Terminal::Terminal(RunOptions& options, const std::string& name)
     : names_folder_{options.folder.empty()}, folder_{names_folder_ ? new_folder(name) : options.folder} {
     options.folder = folder_;

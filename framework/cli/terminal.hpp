@@ -12,6 +12,8 @@ namespace wrasse::cli {
 
 /// The signals that end a run in good order. Call it before a plugin can start a thread, which would inherit the mask.
 void block_stop_signals();
+/// Whether one of them has come, in a program where no Terminal takes them.
+bool is_stop_pending();
 
 /// Gives `options` a new folder under runs/ if it has none, and shows their notices.
 class Terminal {

@@ -102,6 +102,7 @@ std::optional<Outcome> make(const Job& job, const std::function<bool()>& is_stop
         cause = is_stopping() ? std::nullopt : std::optional<std::string>{"it was interrupted"};
     }
     if (!cause) return std::nullopt;
+    if (job.confirm) job.confirm();
     fs::create_directories(unfinished);
     fs::copy_file(log, unfinished / log_file, fs::copy_options::overwrite_existing);
     if (!cause->empty()) std::ofstream{unfinished / cause_file} << *cause << '\n';

@@ -55,6 +55,7 @@ try() {
     done
     case $1 in
     run | check | draw) try_graph "${@:2}" ;;
+    sweep) [[ ! -f graphs/experiments/$2.json ]] || "$wrasse" sweep "$2" --check ;;
     nodes | schema) [[ $* == *--plugin-path* ]] || "$wrasse" "$@" >/dev/null ;;
     esac
 }

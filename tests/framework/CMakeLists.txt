@@ -11,3 +11,4 @@ wrasse_add_test(operation_test
     SOURCES control_test.cpp field_test.cpp recovery_test.cpp replay_test.cpp
     LIBRARIES framework_rig)
 wrasse_add_test(network_test SOURCES network_test.cpp LIBRARIES framework_rig)
+wrasse_add_test(sweep_test SOURCES sweep_test.cpp LIBRARIES framework_rig wrasse_sweep)

@@ -25,6 +25,8 @@ struct Job {
     std::vector<std::string> arguments;  ///< Of `wrasse run`, but for --out and --threads: a run has one thread
     std::filesystem::path folder;
     std::chrono::nanoseconds timeout = std::chrono::nanoseconds::max();  ///< By the wall clock
+    /// Called on any thread when the run has ended. If it throws, the run does not count and the batch ends.
+    std::function<void()> confirm{};
 };
 
 enum class Status { missing, finished, failed };
