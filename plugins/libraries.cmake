@@ -4,7 +4,7 @@ find_package(hwy REQUIRED)
 
 # Debian ships OpenCV's own CMake files only with all of its modules and their dependencies: about a gigabyte.
 find_path(OpenCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
-foreach(module core imgproc imgcodecs features2d videoio)
+foreach(module core imgproc imgcodecs features2d calib3d videoio)
     find_library(OpenCV_${module}_LIBRARY opencv_${module})
     add_library(OpenCV::${module} UNKNOWN IMPORTED)
     set_target_properties(OpenCV::${module} PROPERTIES
