@@ -5,7 +5,9 @@ find_package(BZip2 REQUIRED)
 wrasse_add_plugin(video
     SOURCES address.cpp decoder.cpp demuxer.cpp encoder.cpp folder.cpp footage.cpp image_topic.cpp mcap_bag.cpp
             nodes.cpp picture.cpp recording.cpp ros1_bag.cpp ros1_records.cpp ros_image.cpp still.cpp stream.cpp tiff.cpp
-    LIBRARIES Wrasse::mcap BZip2::BZip2 PkgConfig::FFmpeg PkgConfig::Tiff OpenCV::imgproc fmt::fmt ${CMAKE_DL_LIBS})
+            dive/catalogue.cpp dive/node.cpp dive/sensor_topic.cpp
+    LIBRARIES Wrasse::mcap BZip2::BZip2 PkgConfig::FFmpeg PkgConfig::Tiff OpenCV::imgproc fmt::fmt
+              nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 # Loaded only when a camera is opened.
 pkg_check_modules(AvDevice REQUIRED libavdevice)

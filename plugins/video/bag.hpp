@@ -43,6 +43,8 @@ public:
     /// Once next() has given nothing: whether the file was cut short or never closed.
     virtual bool is_cut_off() const = 0;
     virtual bool is_from_wrasse() const { return false; }
+    /// The resolved graph of a Wrasse recording, as JSON.
+    virtual std::string graph() const { return {}; }
 };
 
 /// Tells the format by the content.

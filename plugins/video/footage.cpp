@@ -94,7 +94,7 @@ std::optional<Footage::Shot> Footage::read(const Allocate& allocate) try {
     if (!picture) return std::nullopt;
     converter_.convert(*picture, allocate);
     const std::int64_t period = picture->period * static_cast<std::int64_t>(selection_.stride);
-    return Shot{timeline_.place(picture->time, period), std::move(picture->source)};
+    return Shot{timeline_.place(picture->time, period), std::move(picture->source), picture->time.value_or(0)};
 } catch (const Unreadable& error) {
     if (context_.stopping()) return std::nullopt;
     throw named(error);

@@ -21,6 +21,7 @@ public:
     struct Shot {
         std::int64_t time;  ///< ns
         std::string source;
+        std::int64_t stamp;  ///< The time that the frame claims
     };
 
     /// Opens a file or a folder at once, and whatever may block at the first read.

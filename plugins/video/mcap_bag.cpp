@@ -50,6 +50,11 @@ public:
     bool is_cut_off() const override { return reader_.is_cut_off(); }
     bool is_from_wrasse() const override { return strncasecmp(reader_.library().c_str(), "wrasse", 6) == 0; }
 
+    std::string graph() const override {
+        const mcap::Metadata* ours = reader_.metadata("wrasse");
+        return ours != nullptr && ours->contains("graph") ? ours->at("graph") : "";
+    }
+
 private:
     bool pass_damage() {
         const auto lost = reader_.pass_damage();
