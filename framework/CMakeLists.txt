@@ -4,6 +4,7 @@ find_library(MD_LIBRARY md REQUIRED)
 
 add_library(wrasse_framework STATIC
     control/operator.cpp
+    control/request.cpp
     control/server.cpp
     control/watch.cpp
     graph/document.cpp

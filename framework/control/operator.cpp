@@ -42,21 +42,20 @@ Json done(const std::string& text) { return {{"done", text}}; }
 
 }  // namespace
 
-Json Operator::answer(const Json& request) {
-    const std::string command = request.at("command");
-    if (command == "status") return status();
-    if (command == "stop") {
+Json Operator::answer(const Request& request) {
+    using Command = Request::Command;
+    if (request.command == Command::status) return status();
+    if (request.command == Command::stop) {
         run_.interrupt();
         return done("stopping");
     }
     // A swap can take long, and a supervisor is never swapped, so these need not wait for one.
-    if (command == "arm") return done(arm(request));
-    if (command == "disarm") return done(disarm());
+    if (request.command == Command::arm) return done(arm(request.after_s, request.at_depth));
+    if (request.command == Command::disarm) return done(disarm());
     const std::unique_lock lock{changing_, std::chrono::seconds{30}};
     if (!lock) throw WrongCall{"an earlier swap is still waiting for its new node to start"};
-    if (command == "set") return done(set(request.at("target"), request.at("value"), request.value("folder", ".")));
-    if (command == "swap") return done(replace(request));
-    throw WrongCall{fmt::format("unknown command '{}'", command)};
+    return done(request.command == Command::set ? set(request.target, request.value, request.folder)
+                                                : replace(request));
 }
 
 Json Operator::status() const {
@@ -89,16 +88,16 @@ std::string Operator::set(const std::string& target, const std::string& value, c
     return fmt::format("{}.{} is now {}", node.name, param, spell(setting));
 }
 
-std::string Operator::replace(const Json& request) {
-    const std::size_t seat = seat_of(request.at("node"));
+std::string Operator::replace(const Request& request) {
+    const std::size_t seat = seat_of(request.node);
     const GraphNode& first = run_.graph().nodes[seat];
     if (first.is_critical()) {
         throw WrongCall{fmt::format("'{}' is the vehicle's {}, which cannot be swapped while the graph runs",
                                     first.name, role_name(first.declared()))};
     }
     const NodeType type = load(*run_.occupant(seat), request);
-    Overrides overrides{.swaps = {first.path + '=' + type.name}, .folder = request.value("folder", ".")};
-    for (const std::string set : request.value("sets", Json::array())) {
+    Overrides overrides{.swaps = {first.path + '=' + type.name}, .folder = request.folder};
+    for (const std::string& set : request.sets) {
         const std::string target = set.substr(0, set.find('='));
         const std::size_t dot = target.find('.');
         if (dot != std::string::npos && seat_of(target.substr(0, dot)) != seat) {
@@ -109,15 +108,15 @@ std::string Operator::replace(const Json& request) {
     std::string notes;
     GraphNode node = try_out(seat, type, overrides, &notes);
     require_same_kind(first, node);
-    run_.replace(seat, std::move(node), request.value("fresh", false) ? fresh_succession : succession_with_state);
+    run_.replace(seat, std::move(node), request.is_fresh ? fresh_succession : succession_with_state);
     return fmt::format("'{}' is now {}, from {} (build {:.8}){}", first.name, type.name, type.library->file().string(),
                        type.library->sha256(), notes);
 }
 
 /// The plugin's file is read anew, so that a rebuilt one brings its new code.
-NodeType Operator::load(const GraphNode& present, const Json& request) const {
-    const std::string type = request.value("type", present.type.name);
-    const auto named = request.value("plugin_paths", std::vector<std::string>{});
+NodeType Operator::load(const GraphNode& present, const Request& request) const {
+    const std::string type = request.type.value_or(present.type.name);
+    const std::vector<std::string>& named = request.plugin_paths;
     const std::array choices{std::vector<fs::path>{named.begin(), named.end()},
                              std::vector{present.type.library->file()}, plugin_places_};
     std::vector<std::string> known;
@@ -134,9 +133,7 @@ NodeType Operator::load(const GraphNode& present, const Json& request) const {
     throw WrongCall{fmt::format("unknown node type '{}'{}{}", type, suggestion(type, known), problems)};
 }
 
-std::string Operator::arm(const Json& request) {
-    const double delay = request.value("after_s", 0.0);
-    const double depth = request.value("at_depth", 0.0);
+std::string Operator::arm(double delay, double depth) {
     for (const std::string& supervisor : supervisors()) {
         set(supervisor + ".arm_after_s", fmt::format("{}", delay), ".");
         set(supervisor + ".arm_at_depth", fmt::format("{}", depth), ".");

@@ -9,21 +9,12 @@ namespace wrasse::control {
 namespace {
 
 constexpr std::size_t max_callers = 64;
-constexpr std::size_t max_request_bytes = megabyte;
-constexpr int max_request_depth = 8;
 constexpr std::chrono::milliseconds replying_patience{500};
 constexpr std::chrono::seconds closing_patience{2};
 /// A caller that reads nothing for this long is let go.
 constexpr timeval sending_patience{10, 0};
 
-Json parse_request(const std::string& text) {
-    return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-        if (depth > max_request_depth) throw WrongCall{"the request is nested too deeply"};
-        return true;
-    });
-}
-
-/// Without the places, which are those of a graph that the caller never wrote.
+/// Without the places, which are those of a request or of a graph that the caller never wrote.
 std::string causes(const WrongGraph& wrong) {
     std::string text;
     for (const Fault& fault : wrong.faults) text += (text.empty() ? "" : "\n") + fault.cause;
@@ -78,16 +69,14 @@ void Server::serve(Caller& caller) {
     while (const std::optional<std::string> text = connection.receive(max_request_bytes)) {
         Json reply;
         try {
-            const Json request = parse_request(*text);
-            if (request.at("command") == "watch") {
+            const Request request = parse_request(*text);
+            if (request.command == Request::Command::watch) {
                 caller.is_watching = true;
-                return watch(run_, request.at("outputs"), connection);
+                return watch(run_, request.outputs, connection);
             }
             reply = operator_.answer(request);
         } catch (const WrongGraph& wrong) {
             reply = {{"error", causes(wrong)}};
-        } catch (const Json::exception& error) {
-            reply = {{"error", fmt::format("a malformed request: {:.200}", error.what())}};
         } catch (const std::exception& error) {
             reply = {{"error", error.what()}};
         }

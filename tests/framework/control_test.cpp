@@ -33,7 +33,7 @@ struct Swapping : ::testing::TestWithParam<Clock>, Rig {
             for (const Json& request : requests) {
                 await_calls(running, 2, 3);
                 try {
-                    replies.push_back(controls.answer(request).at("done"));
+                    replies.push_back(controls.answer(control::parse_request(request.dump())).at("done"));
                 } catch (const std::runtime_error& refusal) {
                     replies.emplace_back(refusal.what());
                 }
@@ -136,10 +136,10 @@ TEST(Swap, AThousandOfThemLeakNothing) {
         // The first thousand fill the list of events.
         for (int swaps = 1; swaps <= 2000; ++swaps) {
             const char* edition = swaps % 2 == 0 ? "first_edition" : "second_edition";
-            controls.answer({{"command", "swap"},
-                             {"node", "r"},
-                             {"type", "probe.edition"},
-                             {"plugin_paths", {probe_folder(edition)}}});
+            controls.answer({.command = control::Request::Command::swap,
+                             .node = "r",
+                             .type = "probe.edition",
+                             .plugin_paths = {probe_folder(edition)}});
             if (swaps % 1000 == 0) held.push_back(holdings());
         }
         running.interrupt();
