@@ -48,17 +48,17 @@ def write_rosbags(writer, store, entries):
             writer.write(connections[topic], time, data)
 
 
-def write_ros1(name, entries, compression=None):
+def write_ros1(name, entries, compression=None, chunk_size=3000):
     writer = rosbag1.Writer(name)
-    writer.chunk_threshold = 3000
+    writer.chunk_threshold = chunk_size
     if compression:
         writer.set_compression(compression)
     write_rosbags(writer, ROS1, entries)
 
 
-def write_mcap(name, store, entries, little_endian=True, **options):
+def write_mcap(name, store, entries, little_endian=True, chunk_size=3000, **options):
     with open(name, "wb") as stream:
-        writer = McapWriter(stream, chunk_size=3000, **options)
+        writer = McapWriter(stream, chunk_size=chunk_size, **options)
         profile = "ros1" if store is ROS1 else "ros2"
         writer.start(profile)
         channels = {}
@@ -124,6 +124,23 @@ def encoded():
     entries += [("/dawn", EPOCH, "Image", 1 + n, raw(np.full((2, 2), 100 * n, np.uint16), "mono16")) for n in range(40)]
     write_ros1("all.bag", entries)
     write_mcap("all.mcap", ROS2, entries)
+
+
+def tiny():
+    """A fuzzer's seeds: two frames of each kind, without the checksums that would keep it out."""
+    grey = np.arange(16, dtype=np.uint8).reshape(4, 4)
+    kinds = [
+        ("Image", raw(grey, "bayer_rggb8")),
+        ("Image", raw(grey.astype(">u2"), "mono16", padding=1)),
+        ("Image", raw(np.dstack([grey, grey]), "yuv422")),
+        ("CompressedImage", {"format": "pgm", "data": np.frombuffer(b"P5 4 4 255 " + grey.tobytes(), np.uint8)}),
+    ]
+    entries = [("/cam", EPOCH + n, kind, n, fields) for n, (kind, fields) in enumerate(2 * kinds)]
+    for compression in (None, *rosbag1.Writer.CompressionFormat):
+        write_ros1(f"{compression}.bag", entries, compression, chunk_size=300)
+    for compression in CompressionType:
+        write_mcap(f"{compression}.mcap", ROS2, entries, chunk_size=300, compression=compression, enable_crcs=False)
+    write_mcap("unchunked.mcap", ROS1, entries, use_chunking=False, enable_crcs=False)
 
 
 if __name__ == "__main__":

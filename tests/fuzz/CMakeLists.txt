@@ -1,0 +1,49 @@
+pkg_check_modules(FuzzDeflate REQUIRED IMPORTED_TARGET libdeflate)
+
+# What the fuzzers' own files include.
+add_library(fuzz_headers INTERFACE)
+foreach(folder framework plugins plugins/features/orb plugins/steering sdk/mcap/src)
+    target_include_directories(fuzz_headers INTERFACE "${PROJECT_SOURCE_DIR}/${folder}")
+endforeach()
+target_link_libraries(fuzz_headers INTERFACE
+    wrasse_test_support Wrasse::hosting Wrasse::mcap OpenCV::core fmt::fmt nlohmann_json::nlohmann_json)
+
+if(NOT WRASSE_FUZZ)
+    # Never built: it has the linter read them all as one file.
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${sources})
+    target_compile_definitions(fuzzers PRIVATE WRASSE_FUZZER=graph_fuzzer)
+    target_link_libraries(fuzzers PRIVATE fuzz_headers)
+    return()
+endif()
+
+# add_fuzzer(<name> [SOURCES <pattern from the project's root>...] [LIBRARIES <library>...])
+function(add_fuzzer name)
+    cmake_parse_arguments(PARSE_ARGV 1 fuzzer "" "" "SOURCES;LIBRARIES")
+    add_executable(fuzz-${name} main.cpp ${name}_fuzzer.cpp)
+    foreach(pattern IN LISTS fuzzer_SOURCES)
+        file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${pattern}")
+        target_sources(fuzz-${name} PRIVATE ${sources})
+    endforeach()
+    target_compile_definitions(fuzz-${name} PRIVATE WRASSE_FUZZER=${name}_fuzzer)
+    target_link_libraries(fuzz-${name} PRIVATE fuzz_headers ${fuzzer_LIBRARIES})
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endfunction()
+
+find_package(Boost REQUIRED CONFIG)
+add_subdirectory(../framework/probes probes)
+
+add_fuzzer(bag LIBRARIES video_objects)
+add_fuzzer(cdr)
+add_fuzzer(control SOURCES framework/control/request.cpp framework/graph/document.cpp framework/graph/fault.cpp
+    LIBRARIES Wrasse::control)
+add_fuzzer(course SOURCES plugins/mission/course.cpp)
+add_fuzzer(graph SOURCES framework/graph/*.cpp framework/host/*.cpp LIBRARIES Boost::headers ${MD_LIBRARY})
+add_dependencies(fuzz-graph probe)
+add_fuzzer(labels SOURCES plugins/steering/labels/csv.cpp plugins/steering/labels/labels.cpp)
+add_fuzzer(mcap SOURCES framework/replay/recording.cpp LIBRARIES PkgConfig::FuzzDeflate)
+add_fuzzer(tiff LIBRARIES video_objects)
+add_fuzzer(vocabulary SOURCES plugins/features/orb/vocabulary.cpp LIBRARIES common_files)
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/builtin_vocabulary.inc" [[""]])
+target_include_directories(fuzz-vocabulary PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
