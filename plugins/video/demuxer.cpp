@@ -1,10 +1,5 @@
 #include "demuxer.hpp"
 
-extern "C" {
-#include <libavdevice/version.h>
-}
-
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 
@@ -17,12 +12,9 @@ namespace {
 
 using Kind = Address::Kind;
 
-/// FFmpeg's camera driver. Its library brings some eighty others with it, so only a run with a camera loads it.
 const AVInputFormat* camera_driver() {
     static const AVInputFormat* const driver = [] {
-        void* library = dlopen("libavdevice.so." AV_STRINGIFY(LIBAVDEVICE_VERSION_MAJOR), RTLD_LAZY);
-        if (!library) throw Unreadable(fmt::format("cameras need FFmpeg's libavdevice: {}", dlerror()));
-        reinterpret_cast<void (*)()>(dlsym(library, "avdevice_register_all"))();
+        reinterpret_cast<void (*)()>(dlsym(libavdevice(), "avdevice_register_all"))();
         return av_find_input_format("v4l2");
     }();
     return driver;

@@ -2,8 +2,6 @@
 /// Owning handles for FFmpeg's objects, and its errors as exceptions.
 
 extern "C" {
-#include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 }
@@ -12,6 +10,8 @@ extern "C" {
 #include <memory>
 #include <stdexcept>
 #include <string>
+
+#include "deferred.hpp"
 
 namespace wrasse::video {
 

@@ -14,7 +14,8 @@ namespace wrasse::video {
 
 Footage::Footage(Address address, Selection selection, ReadContext context)
     : address_(std::move(address)), selection_(selection), context_(std::move(context)) {
-    av_log_set_level(AV_LOG_QUIET);  // Faults are reported once, with the input's name.
+    av_log_set_level(AV_LOG_QUIET);           // Faults are reported once, with the input's name.
+    if (address_.can_block()) libavformat();  // Before the clock starts.
     try {
         if (!address_.can_block()) open();
     } catch (const Unreadable& error) {
