@@ -69,6 +69,10 @@ bool names_an_image(const fs::path& file) {
     return has_extension(file, {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".webp"});
 }
 
+bool names_a_video(const fs::path& file) {
+    return has_extension(file, {".mp4", ".m4v", ".mov", ".mkv", ".avi", ".mts", ".m2ts", ".ts", ".mpg", ".webm"});
+}
+
 bool names_a_writable_video(const fs::path& file) { return has_extension(file, {".mp4", ".mov", ".mkv"}); }
 
 }  // namespace wrasse::video

@@ -35,6 +35,7 @@ struct Address {
 
 /// Whether the extension, in either case, is that of an image that can be read.
 bool names_an_image(const std::filesystem::path& file);
+bool names_a_video(const std::filesystem::path& file);
 
 /// Whether the extension is that of a container that can be written.
 bool names_a_writable_video(const std::filesystem::path& file);

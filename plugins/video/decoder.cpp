@@ -12,6 +12,14 @@ namespace {
 
 constexpr std::size_t reorder_depth = 32;  // No codec holds back more frames than this.
 
+/// DV, HDV and DVD store pixels that are not square. A ratio beyond those that any format uses is a writer's mistake.
+double pixel_aspect(const AVFrame& frame, const AVStream& stream) {
+    const AVRational ratio =
+        stream.sample_aspect_ratio.num > 0 ? stream.sample_aspect_ratio : frame.sample_aspect_ratio;
+    const double aspect = ratio.den > 0 ? av_q2d(ratio) : 1;
+    return aspect >= 1.0 / 3 && aspect <= 3 ? aspect : 1;
+}
+
 }  // namespace
 
 std::optional<Decoder::Bookmark> Decoder::find(std::uint64_t frame, const Address& address,
@@ -51,6 +59,7 @@ void Decoder::open_codec() {
     readable(avcodec_parameters_to_context(codec_.get(), stream.codecpar));
     codec_->pkt_timebase = stream.time_base;
     codec_->thread_count = threads_;
+    codec_->max_pixels = largest_frame;
     // Decoders of lone images hide damage unless told to fail on it. The others mark the frame, and if told to fail
     // would also reject sound frames for a camera's malformed metadata.
     if (avcodec_descriptor_get(id)->props & AV_CODEC_PROP_INTRA_ONLY) codec_->err_recognition = AV_EF_EXPLODE;
@@ -92,6 +101,7 @@ Picture Decoder::describe(Owned<AVFrame> frame) const {
         return {.fault = "its data is damaged", .source = source_};
     }
     Picture picture{.orientation = Orientation::of(*frame, display_matrix(demuxer_.stream())),
+                    .pixel_aspect = pixel_aspect(*frame, demuxer_.stream()),
                     .source = source_,
                     .period = demuxer_.period()};
     if (frame->best_effort_timestamp != AV_NOPTS_VALUE) {

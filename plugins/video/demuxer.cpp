@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <poll.h>
 
+#include <algorithm>
+#include <cmath>
 #include <thread>
 
 #include <fmt/format.h>
@@ -11,6 +13,8 @@ namespace wrasse::video {
 namespace {
 
 using Kind = Address::Kind;
+
+constexpr double most_frames_cut_off = 1e7;
 
 const AVInputFormat* camera_driver() {
     static const AVInputFormat* const driver = [] {
@@ -108,6 +112,9 @@ Owned<AVPacket> Demuxer::next() {
             if (++faults == 10'000) check(status);  // Demuxers find their footing again after damage.
         } else {
             check(status);
+            const auto start = static_cast<double>(std::max(packet->pts, packet->dts));
+            const double tick = av_q2d(format_->streams[packet->stream_index]->time_base);
+            reached_ = std::max(reached_, (start + static_cast<double>(packet->duration)) * tick);
             if (index_ < 0 && is_footage(*format_->streams[packet->stream_index])) index_ = packet->stream_index;
             if (packet->stream_index == index_ && packet->size > 0) return packet;
         }
@@ -127,7 +134,21 @@ std::optional<std::uint64_t> Demuxer::length() const {
 
 bool Demuxer::is_finite() const { return !address_.is_local() && format_->pb && avio_size(format_->pb) > 0; }
 
+/// In seconds, for the formats that state their length at the start and keep their index at the end.
+std::optional<double> Demuxer::promised_end() const {
+    const std::string_view format = format_->iformat->name;
+    if (format == "avi") return static_cast<double>(stream().nb_frames) * av_q2d(stream().time_base);
+    if (!format.starts_with("matroska") || format_->duration_estimation_method != AVFMT_DURATION_FROM_STREAM) return {};
+    return static_cast<double>(format_->duration) / AV_TIME_BASE;
+}
+
 int Demuxer::frames_cut_off() const {
+    if (const auto end = promised_end(); end && period() > 0) {
+        constexpr double slack = 2.5;  // Frames. Writers differ on how long the last one lasts.
+        const double frames = (*end - reached_) * nanosecond.den / static_cast<double>(period());
+        // A recorder that never finished its file may have left any number there.
+        return frames > slack && frames < most_frames_cut_off ? static_cast<int>(std::lround(frames)) : 0;
+    }
     const std::int64_t size = format_->pb ? avio_size(format_->pb) : 0;
     int frames = 0;
     for (int i = 0; size > 0 && i < avformat_index_get_entries_count(&stream()); ++i) {

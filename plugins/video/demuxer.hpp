@@ -31,7 +31,7 @@ public:
     /// Whether the input has a known size, so that its end is no lost connection.
     bool is_finite() const;
 
-    /// How many frames the file's index places past its end.
+    /// Once the packets have ended: how many more frames the file's index or header promised.
     int frames_cut_off() const;
 
 private:
@@ -43,6 +43,7 @@ private:
     std::string open_pipe();
     void choose_stream();
     void restart_timeout();
+    std::optional<double> promised_end() const;
     bool is_interrupted() const;
     int check(int status) const;
 
@@ -52,6 +53,7 @@ private:
     std::unique_ptr<std::FILE, Close> pipe_;
     std::unique_ptr<AVFormatContext, Close> format_;
     int index_ = -1;
+    double reached_ = 0;  ///< The latest time, in seconds, that a packet of any stream has covered
 };
 
 }  // namespace wrasse::video

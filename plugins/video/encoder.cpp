@@ -8,11 +8,22 @@ extern "C" {
 #include <cstdio>
 
 #include <fmt/format.h>
+#include <opencv2/imgproc.hpp>
 
 namespace wrasse::video {
 namespace {
 
 constexpr AVRational tick{1, 90'000};
+
+/// Keeps the image's shape, between black bars if need be.
+void fit(const cv::Mat& image, cv::Mat frame) {
+    if (image.size() == frame.size()) return image.copyTo(frame);
+    const double scale = std::min(1.0 * frame.cols / image.cols, 1.0 * frame.rows / image.rows);
+    const cv::Size size(std::max(cvRound(image.cols * scale), 1), std::max(cvRound(image.rows * scale), 1));
+    frame = cv::Scalar::all(0);
+    cv::resize(image, frame({cv::Point((frame.size() - size) / 2), size}), size, 0, 0,
+               scale < 1 ? cv::INTER_AREA : cv::INTER_LINEAR);
+}
 
 }  // namespace
 
@@ -32,6 +43,7 @@ Encoder::Encoder(const std::filesystem::path& file, int crf) : file_(file), crf_
 }
 
 void Encoder::begin(cv::Size size) {
+    size_ = size;
     const AVCodec* x264 = avcodec_find_encoder_by_name("libx264");
     if (!x264) check(AVERROR_ENCODER_NOT_FOUND);
     codec_.reset(avcodec_alloc_context3(x264));
@@ -67,17 +79,17 @@ void Encoder::write(const cv::Mat& image, std::int64_t time) {
         origin_ = time;
     }
     const AVPixelFormat format = image.channels() == 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_BGR24;
-    if (const std::array input{image.cols, image.rows, image.channels()}; input != scaler_input_) {
-        scaler_.reset(sws_getContext(image.cols, image.rows, format, codec_->width, codec_->height, codec_->pix_fmt,
+    if (image.channels() != channels_) {
+        scaler_.reset(sws_getContext(size_.width, size_.height, format, codec_->width, codec_->height, codec_->pix_fmt,
                                      SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
         if (!scaler_) check(AVERROR(EINVAL));
-        scaler_input_ = input;
+        channels_ = image.channels();
     }
     const Owned<AVFrame> frame = new_frame(codec_->pix_fmt, codec_->width, codec_->height);
     // The scaler's vector code reads past the end of the last row, which only FFmpeg's own frames leave room for.
-    const Owned<AVFrame> padded = new_frame(format, image.cols, image.rows);
-    image.copyTo(cv::Mat{image.size(), image.type(), padded->data[0], static_cast<std::size_t>(padded->linesize[0])});
-    check(sws_scale(scaler_.get(), padded->data, padded->linesize, 0, image.rows, frame->data, frame->linesize));
+    const Owned<AVFrame> padded = new_frame(format, size_.width, size_.height);
+    fit(image, {size_, image.type(), padded->data[0], static_cast<std::size_t>(padded->linesize[0])});
+    check(sws_scale(scaler_.get(), padded->data, padded->linesize, 0, size_.height, frame->data, frame->linesize));
 
     frame->pts = std::max(av_rescale_q(time - origin_, nanosecond, tick), last_pts_ + 1);
     if (last_pts_ >= 0) last_interval_ = frame->pts - last_pts_;

@@ -18,7 +18,7 @@ public:
 
     const std::filesystem::path& file() const { return file_; }
 
-    /// Adds a grey or BGR image at a time in ns. The first sets the video's size, and later ones are scaled to it.
+    /// Adds a grey or BGR image at a time in ns. The first sets the video's size, and others are fitted within it.
     void write(const cv::Mat& image, std::int64_t time);
 
     /// Completes the file, or removes it if it got no image.
@@ -41,7 +41,8 @@ private:
     std::unique_ptr<AVFormatContext, Close> format_;
     Owned<AVCodecContext> codec_;
     Owned<SwsContext> scaler_;
-    std::array<int, 3> scaler_input_{};
+    cv::Size size_;
+    int channels_ = 0;  ///< That the scaler takes
     std::int64_t origin_ = 0;
     std::int64_t last_pts_ = -1;
     std::int64_t last_interval_ = 3000;

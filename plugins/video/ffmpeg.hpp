@@ -31,6 +31,7 @@ struct Release {
 template <class T>
 using Owned = std::unique_ptr<T, Release>;
 
+inline constexpr std::int64_t largest_frame = 250'000'000;  ///< Pixels
 inline constexpr AVRational nanosecond{1, 1'000'000'000};
 
 inline std::string error_text(int status) {
@@ -50,7 +51,10 @@ inline Owned<AVFrame> new_frame(AVPixelFormat format, int width, int height) {
     frame->format = format;
     frame->width = width;
     frame->height = height;
-    if (av_frame_get_buffer(frame.get(), 64) < 0) throw Unreadable("it is empty, or larger than 250 megapixels");
+    const bool fits = std::int64_t{width} * height <= largest_frame;
+    const int status = fits ? av_frame_get_buffer(frame.get(), 64) : AVERROR(EINVAL);
+    if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
+    if (status < 0) throw Unreadable("it is empty, or larger than 250 megapixels");
     return frame;
 }
 

@@ -53,6 +53,13 @@ std::vector<std::string> images_in(const fs::path& folder) {
 
 }  // namespace
 
+std::string videos_in(const fs::path& folder) {
+    if (!fs::is_directory(folder)) return "";
+    const auto names = list(folder, [](const fs::directory_entry& entry) { return names_a_video(entry.path()); });
+    if (names.size() <= 1) return names.empty() ? "" : fmt::format("a video ({})", names.front());
+    return fmt::format("{} videos ({}, ...)", names.size(), names.front());
+}
+
 fs::path locate_images(const fs::path& folder) {
     if (!fs::is_directory(folder) || !images_in(folder).empty()) return folder;
     const std::vector<std::string> names = list(folder, [](const fs::directory_entry& entry) {
@@ -62,6 +69,9 @@ fs::path locate_images(const fs::path& folder) {
     });
     if (names.size() == 1) return folder / names.front();
     if (names.empty()) {
+        if (const std::string videos = videos_in(folder); !videos.empty()) {
+            throw Unreadable(fmt::format("the folder has no images, but {}; name the video itself", videos));
+        }
         throw Unreadable("the folder has no JPEG, PNG or TIFF images; name the folder that holds them, or a video");
     }
     throw Unreadable(fmt::format("its images are in several folders ({}); name one of them", fmt::join(names, ", ")));

@@ -15,6 +15,9 @@ bool naturally_before(std::string_view a, std::string_view b);
 /// down, beside a dive's logs. Throws Unreadable.
 std::filesystem::path locate_images(const std::filesystem::path& folder);
 
+/// Such as "2 videos (a.mp4, ...)". Empty if it has none, or is no folder.
+std::string videos_in(const std::filesystem::path& folder);
+
 /// The images of a folder in natural order, or a single image, `fps` to the second.
 class Folder : public Reader {
 public:

@@ -36,11 +36,16 @@ void Footage::open() {
     } else if (!address_.scheme.starts_with("rtsp") && !avio_find_protocol_name(address_.location.c_str())) {
         throw Unreadable("its scheme is unknown; use a path, or rtsp, rtp, udp, tcp or http");
     }
+    const bool is_first_pass = !reader_;
     reader_.reset();
     taken_ = sound_ = 0;
     timeline_.splice();
     if (address_.kind == Address::Kind::images) {
-        if (const std::string found = locate_images(address_.location); found != address_.location) {
+        const std::string found = locate_images(address_.location);
+        if (const std::string videos = is_first_pass ? videos_in(address_.location) : ""; !videos.empty()) {
+            context_.warn(fmt::format("{} also holds {}; only its images are read", address_.shown, videos));
+        }
+        if (found != address_.location) {
             context_.note(fmt::format("{} has no images of its own; reading {}", address_.shown, found));
             address_.location = found;
         }

@@ -84,7 +84,8 @@ int brightest_of_sample(std::uint64_t frames, const std::function<Picture(std::u
 void Converter::convert(const Picture& picture, const Allocate& allocate) {
     const AVFrame& frame = *picture.pixels;
     const int type = CV_8UC(channels(frame));
-    const cv::Size size(frame.width, frame.height);
+    const cv::Size size(has_16_bits(frame) ? frame.width : std::max(cvRound(frame.width * picture.pixel_aspect), 1),
+                        frame.height);
     const bool is_upright = picture.orientation == Orientation{};
 
     cv::Mat image = allocate(picture.orientation.transpose ? cv::Size(size.height, size.width) : size, type);
@@ -106,9 +107,10 @@ void Converter::narrow(const Picture& picture, cv::Mat& image) {
 
 void Converter::recolour(const AVFrame& frame, cv::Mat& image) {
     const AVPixelFormat target = image.channels() == 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_BGR24;
-    const std::array<int, 5> input{frame.format, frame.width, frame.height, frame.colorspace, frame.color_range};
+    const std::array<int, 6> input{frame.format,     frame.width,       frame.height,
+                                   frame.colorspace, frame.color_range, image.cols};
     if (!scaler_ || input != scaler_input_) {
-        scaler_.reset(sws_getContext(frame.width, frame.height, static_cast<AVPixelFormat>(frame.format), frame.width,
+        scaler_.reset(sws_getContext(frame.width, frame.height, static_cast<AVPixelFormat>(frame.format), image.cols,
                                      frame.height, target, SWS_BILINEAR, nullptr, nullptr, nullptr));
         if (!scaler_) throw Unreadable(std::string("its pixel format is not supported: ") + layout(frame).name);
         scaler_input_ = input;
@@ -119,7 +121,7 @@ void Converter::recolour(const AVFrame& frame, cv::Mat& image) {
         }
     }
     // The scaler writes 16 pixels at a time, so rows of other widths go through a padded frame.
-    const Owned<AVFrame> padded = frame.width % 16 == 0 ? nullptr : new_frame(target, frame.width, frame.height);
+    const Owned<AVFrame> padded = image.cols % 16 == 0 ? nullptr : new_frame(target, image.cols, frame.height);
     const std::array<std::uint8_t*, 4> rows{padded ? padded->data[0] : image.data};
     const std::array<int, 4> steps{padded ? padded->linesize[0] : static_cast<int>(image.step)};
     readable(sws_scale(scaler_.get(), frame.data, frame.linesize, 0, frame.height, rows.data(), steps.data()));

@@ -30,6 +30,7 @@ struct Picture {
     Owned<AVFrame> pixels{};  ///< Null if the frame is corrupt.
     std::string fault{};      ///< Why, in that case.
     Orientation orientation{};
+    double pixel_aspect = 1;  ///< The width of a stored pixel over its height.
     std::string source{};
     std::optional<std::int64_t> time{};  ///< ns, from any origin.
     std::int64_t period = 0;             ///< The usual ns between frames, or 0 if unknown.
@@ -49,7 +50,7 @@ int brightest_of_sample(std::uint64_t frames, const std::function<Picture(std::u
 /// Gives the continuous matrix, of a size and an OpenCV type, that is to receive an image.
 using Allocate = std::function<cv::Mat(cv::Size, int)>;
 
-/// Turns pictures into upright 8-bit grey or BGR images.
+/// Turns pictures into upright 8-bit grey or BGR images with square pixels.
 ///
 /// Cameras store 10, 12 or 14 bits in 16 without saying so. White is therefore the top of the shallowest of those
 /// depths that holds every value so far: one scale for the footage, under which a dark frame stays dark.
@@ -62,7 +63,7 @@ private:
     void recolour(const AVFrame& frame, cv::Mat& image);
 
     Owned<SwsContext> scaler_;
-    std::array<int, 5> scaler_input_{};
+    std::array<int, 6> scaler_input_{};
     int white_ = 255;
 };
 

@@ -1,9 +1,10 @@
 #include "still.hpp"
 
-#include <climits>
 #include <cstring>
 #include <fstream>
 #include <string_view>
+
+#include <fmt/core.h>
 
 namespace wrasse::video {
 namespace {
@@ -23,14 +24,15 @@ AVCodecID format_of(std::string_view bytes) {
     throw Unreadable(bytes.empty() ? "the file is empty" : "it is not an image");
 }
 
-Picture decode(AVCodecID format, const AVPacket& packet, std::int64_t most_pixels = INT_MAX) {
+Picture decode(AVCodecID format, const AVPacket& packet, std::int64_t most_pixels = largest_frame) {
     const Owned<AVCodecContext> codec(avcodec_alloc_context3(avcodec_find_decoder(format)));
     codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;  // Or half an image would pass for a whole one.
     codec->max_pixels = most_pixels;
     readable(avcodec_open2(codec.get(), nullptr, nullptr));
     Owned<AVFrame> frame(av_frame_alloc());
     if (avcodec_send_packet(codec.get(), &packet) < 0 || avcodec_receive_frame(codec.get(), frame.get()) < 0) {
-        throw Unreadable("the image is damaged or cut short");
+        throw Unreadable(
+            fmt::format("the image is damaged or cut short, or over {} megapixels", most_pixels / 1'000'000));
     }
     const Orientation orientation = Orientation::of(*frame);
     return {.pixels = std::move(frame), .orientation = orientation};

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
+#include <utility>
 
 namespace wrasse::video {
 
@@ -14,8 +16,8 @@ public:
         std::int64_t interval = 0;
         if (claimed && last_claimed_) {
             if (!__builtin_sub_overflow(*claimed, *last_claimed_, &interval) && interval > 0 && interval <= longest) {
+                if (period > 0) count_gap(interval, period);
                 last_interval_ = interval;
-                if (period > 0) gaps_ += std::max<std::int64_t>((interval + period / 4) / period - 1, 0);
             } else {
                 interval = 0;
                 ++repairs_;
@@ -39,11 +41,29 @@ public:
 private:
     static constexpr std::int64_t longest = 30 * 86'400 * 1'000'000'000LL;
 
+    /// Three like intervals in a row are no gaps but another frame rate, which a camera may choose in poor light.
+    void count_gap(std::int64_t interval, std::int64_t period) {
+        if (std::abs(interval - last_interval_) > interval / 8) run_ = {};
+        if (++run_.intervals >= 3) {
+            gaps_ -= std::exchange(run_.gaps, 0);
+            return;
+        }
+        const std::int64_t gap = std::max<std::int64_t>((interval + period / 4) / period - 1, 0);
+        run_.gaps += gap;
+        gaps_ += gap;
+    }
+
+    struct Run {
+        std::uint64_t intervals = 0;
+        std::uint64_t gaps = 0;
+    };
+
     std::optional<std::int64_t> time_;
     std::optional<std::int64_t> last_claimed_;
     std::int64_t last_interval_ = 33'333'333;
     std::uint64_t repairs_ = 0;
     std::uint64_t gaps_ = 0;
+    Run run_;  ///< Of like intervals, up to the last
 };
 
 }  // namespace wrasse::video

@@ -79,6 +79,14 @@ TEST_F(Images, AreFoundOneFolderDownUnlessThatLeavesAChoice) {
     EXPECT_THAT(refusal(folder), HasSubstr("several folders (left, right)"));
 }
 
+TEST_F(Images, AreNotTakenForTheVideosBesideThem) {
+    write_file(folder / "GX010001.MP4", "");
+    EXPECT_THAT(refusal(folder), HasSubstr("no images, but a video (GX010001.MP4)"));
+    write_file(folder / "GX020001.MP4", "");
+    cv::imwrite(folder / "thumbnail.jpg", flag());
+    EXPECT_THAT(Reading(folder, {.loop = true}, {}, 3).warnings, ElementsAre(HasSubstr("also holds 2 videos")));
+}
+
 RC_GTEST_PROP(NaturalOrder, IsAStrictTotalOrder, ()) {
     const auto name = rc::gen::resize(5, rc::gen::container<std::string>(rc::gen::elementOf(std::string("0019aAb._"))));
     const std::string a = *name;
@@ -308,12 +316,34 @@ TEST_F(Video, ThatLostAStretchCountsItsMissingFrames) {
 }
 
 TEST_F(Video, ThatIsCutShortSaysSo) {
-    const fs::path file = ffmpeg("-f lavfi -i testsrc2=s=128x96:d=2 -movflags faststart", "a.mp4");
-    fs::resize_file(file, fs::file_size(file) * 6 / 10);
-    const Reading reading(file);
-    EXPECT_GT(reading.images.size(), 10);
-    EXPECT_EQ(reading.images.size() + reading.corrupt, 50);
-    EXPECT_THAT(reading.warnings.back(), HasSubstr("cut short"));
+    for (const char* name : {"a.mp4", "a.mkv", "a.avi"}) {
+        // Its sound goes on after its pictures.
+        const fs::path file =
+            ffmpeg("-f lavfi -i testsrc2=s=128x96:d=2 -f lavfi -i anullsrc=d=2.5 -movflags faststart", name);
+        EXPECT_THAT(Reading(file).warnings, ::testing::IsEmpty()) << name;
+        fs::resize_file(file, fs::file_size(file) * 6 / 10);
+        const Reading reading(file);
+        EXPECT_GT(reading.images.size(), 10);
+        // Matroska states only the length of its longest stream.
+        EXPECT_NEAR(reading.images.size() + reading.corrupt, 50, file.extension() == ".mkv" ? 15 : 0) << name;
+        EXPECT_THAT(reading.warnings, ::testing::Contains(HasSubstr("cut short"))) << name;
+    }
+}
+
+TEST_F(Video, WhoseFrameRateChangesKeepsItsTimesAndMissesNothing) {
+    const Reading reading(numbered(
+        "a.mp4", "-vf 'settb=1/600,setpts=if(lt(N\\,20)\\,10*N\\,25*N-300)' -vsync vfr -enc_time_base 1:600 -crf 10"));
+    ASSERT_EQ(reading.numbers(), count_up(0, 40));
+    EXPECT_EQ(reading.times[6], 100 * ms);
+    EXPECT_EQ(reading.times[32] - reading.times[20], 500 * ms);
+    EXPECT_EQ(reading.missing, 0);
+}
+
+TEST_F(Video, WithOblongPixelsComesOutInItsTrueShape) {
+    cv::imwrite(folder / "flag.png", flag());
+    const Reading reading(ffmpeg("-i flag.png -vf scale=48:48 -aspect 4:3 -pix_fmt yuv420p -crf 1", "a.mp4"));
+    ASSERT_EQ(reading.images.at(0).size(), flag().size());
+    EXPECT_LT(mean_difference(reading.images[0], flag()), 8);
 }
 
 TEST_F(Video, ThatIsLongLeavesMemoryFlat) {
@@ -336,7 +366,7 @@ TEST_F(Video, OfARealReefIsReadWhole) {
     EXPECT_EQ(node.metrics().at("corrupt_frames"), 0);
 }
 
-TEST_F(Writer, KeepsColoursAndUnevenTimes) {
+TEST_F(Writer, KeepsColoursShapesAndUnevenTimes) {
     for (const char* name : {"a.mp4", "a.mkv", "a.MOV"}) {
         Encoder encoder(folder / name, 10);
         encoder.write(flag({63, 47}), 1000 * ms);
@@ -346,7 +376,9 @@ TEST_F(Writer, KeepsColoursAndUnevenTimes) {
         const Reading reading(folder / name);
         ASSERT_THAT(reading.times, ElementsAre(0, 40 * ms, 2000 * ms)) << name;
         EXPECT_LT(mean_difference(reading.images[1], flag()), 4);
-        EXPECT_LT(mean_difference(reading.images[2], cv::Mat(48, 64, CV_8UC3, cv::Scalar::all(240))), 3);
+        cv::Mat square_between_bars = cv::Mat::zeros(48, 64, CV_8UC3);
+        square_between_bars.colRange(8, 56) = cv::Scalar::all(240);
+        EXPECT_LT(mean_difference(reading.images[2], square_between_bars), 3);
     }
 }
 
