@@ -11,10 +11,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t max_expanded_bytes = 128 * megabyte;
+/// Every node inside a subgraph carries its name.
+constexpr std::size_t max_name_bytes = 200;
 constexpr double max_seconds = 1e9;
 /// The highest whose ports DDS can number.
 constexpr double max_domain = 232;
 constexpr double max_megabytes = 1e9;
+
+/// About what it takes in memory, once it is read.
+std::size_t weight(const Value& value) {
+    constexpr std::size_t of_any_value = 128;
+    std::size_t bytes = of_any_value + value.key.size() + (value.text() != nullptr ? value.text()->size() : 0);
+    for (const Value& item : value.items) bytes += weight(item);
+    return bytes;
+}
 
 template <class Enum>
 Enum choice(std::span<const char* const> names, const hosting::Setting& chosen) {
@@ -39,6 +50,12 @@ std::unique_ptr<Outline> OutlineReader::read(const fs::path& file, const Place& 
     if (is_new) document->second = read_document(file, named_at, faults_);
     if (!document->second) return nullptr;
 
+    expanded_bytes_ += weight(*document->second);
+    if (expanded_bytes_ > max_expanded_bytes) {
+        faults_.add(named_at, "a graph may come to {} MB at most, with a copy of each subgraph wherever it is included",
+                    max_expanded_bytes / megabyte);
+        faults_.throw_if_any();
+    }
     including_.push_back(identity);
     auto outline = read_graph(*document->second, file.parent_path());
     including_.pop_back();
@@ -108,6 +125,10 @@ Network OutlineReader::read_network(const Value& graph, const fs::path& folder) 
 
 OutlineNode OutlineReader::read_node(const Value& value, const fs::path& folder) {
     OutlineNode node{value.key, value.place};
+    if (!is_resolved_ && node.name.size() > max_name_bytes) {
+        faults_.add(node.place, "a node's name may have {} bytes at most", max_name_bytes);
+        return node;
+    }
     if (!is_resolved_ && !is_name(node.name))
         faults_.add(node.place, "the name '{}' may have only letters, digits, '_' and '-'", node.name);
     if (node.name == subgraph_inputs)
@@ -137,10 +158,12 @@ OutlineNode OutlineReader::read_node(const Value& value, const fs::path& folder)
     }
 
     for (const Value& input : members(value, "in")) node.inputs.push_back(read_connection(input));
+    std::optional<Directory> inside;
     for (const Value& param : members(value, "params")) {
         Assignment assignment{param.place, param.setting(), folder};
         if (node.subgraph) {
-            assign(*node.subgraph, param.key, std::move(assignment), faults_);
+            if (!inside) inside.emplace(*node.subgraph, Directory::Of::nodes, faults_);
+            inside->assign(param.key, std::move(assignment));
         } else {
             node.params.emplace(param.key, std::move(assignment));
         }

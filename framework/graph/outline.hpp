@@ -106,6 +106,7 @@ private:
     std::map<std::filesystem::path, std::optional<Value>> documents_;
     std::vector<std::filesystem::path> including_;
     std::size_t node_count_ = 0;
+    std::size_t expanded_bytes_ = 0;
     bool is_resolved_ = false;
     bool wants_recording_ = false;
 };

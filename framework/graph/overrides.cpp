@@ -3,60 +3,58 @@
 #include <fmt/format.h>
 
 namespace wrasse {
-namespace {
 
-enum class Among { nodes, nodes_and_subgraphs };
+Directory::Directory(Outline& outline, Of kinds, Faults& faults) : faults_{faults} {
+    gather(outline, "", kinds);
+    for (const auto& [path, node] : by_path_) paths_of_name_[node->own_name()].push_back(path);
+}
 
-void gather(Outline& outline, const std::string& prefix, Among among, std::map<std::string, OutlineNode*>& found) {
+void Directory::gather(Outline& outline, const std::string& prefix, Of kinds) {
     for (OutlineNode& node : outline.nodes) {
-        if (!node.subgraph || among == Among::nodes_and_subgraphs) found[prefix + node.name] = &node;
-        if (node.subgraph) gather(*node.subgraph, prefix + node.name + '/', among, found);
+        if (!node.subgraph || kinds == Of::nodes_and_subgraphs) by_path_[prefix + node.name] = &node;
+        if (node.subgraph) gather(*node.subgraph, prefix + node.name + '/', kinds);
     }
 }
 
-OutlineNode* find(Outline& outline, const std::string& name, Among among, const Place& place, Faults& faults) {
-    std::map<std::string, OutlineNode*> nodes;
-    gather(outline, "", among, nodes);
-    if (const auto exact = nodes.find(name); exact != nodes.end()) return exact->second;
-
-    std::vector<std::string> namesakes;
+OutlineNode* Directory::find(const std::string& name, const Place& place) const {
+    if (const auto exact = by_path_.find(name); exact != by_path_.end()) return exact->second;
+    if (const auto namesakes = paths_of_name_.find(name); namesakes != paths_of_name_.end()) {
+        const std::vector<std::string>& paths = namesakes->second;
+        if (paths.size() == 1) return by_path_.at(paths.front());
+        faults_.add(place, "'{}' could be {:.300}; give its path", name, fmt::format("{}", fmt::join(paths, " or ")));
+        return nullptr;
+    }
+    const bool is_path = name.find('/') != std::string::npos;
     std::vector<std::string> valid;
-    for (const auto& [path, node] : nodes) {
-        if (node->own_name() == name) namesakes.push_back(path);
-        valid.push_back(name.find('/') == std::string::npos ? node->own_name() : path);
-    }
-    if (namesakes.size() == 1) return nodes[namesakes.front()];
-    if (namesakes.empty()) {
-        faults.add(place, "unknown node '{}'{}", name, suggestion(name, valid));
-    } else {
-        faults.add(place, "'{}' could be {}; give its path", name, fmt::join(namesakes, " or "));
-    }
+    valid.reserve(by_path_.size());
+    for (const auto& [path, node] : by_path_) valid.push_back(is_path ? path : node->own_name());
+    faults_.add(place, "unknown node '{}'{}", name, suggestion(name, valid));
     return nullptr;
 }
 
-}  // namespace
-
-void assign(Outline& outline, const std::string& target, Assignment assignment, Faults& faults) {
+void Directory::assign(const std::string& target, Assignment assignment) const {
     const std::size_t dot = target.find('.');
     if (dot == std::string::npos) {
-        faults.add(assignment.place, "name the parameter '{}' with its node, as NODE.PARAM", target);
-    } else if (OutlineNode* node = find(outline, target.substr(0, dot), Among::nodes, assignment.place, faults)) {
+        faults_.add(assignment.place, "name the parameter '{}' with its node, as NODE.PARAM", target);
+    } else if (OutlineNode* node = find(target.substr(0, dot), assignment.place)) {
         node->params.insert_or_assign(target.substr(dot + 1), std::move(assignment));
     }
 }
 
-void apply_set(Outline& outline, const std::string& argument, const std::filesystem::path& folder, Faults& faults) {
+void apply_set(const Directory& nodes, const std::string& argument, const std::filesystem::path& folder,
+               Faults& faults) {
     const Place place{"--set " + argument};
     const std::size_t equals = argument.find('=');
     if (equals == std::string::npos) return faults.add(place, "expected NODE.PARAM=VALUE");
-    assign(outline, argument.substr(0, equals), {place, argument.substr(equals + 1), folder, true}, faults);
+    nodes.assign(argument.substr(0, equals), {place, argument.substr(equals + 1), folder, true});
 }
 
 void apply_swap(Outline& outline, const std::string& argument, OutlineReader& reader, Faults& faults) {
     const Place place{"--swap " + argument};
     const std::size_t equals = argument.find('=');
     if (equals == std::string::npos || equals + 1 == argument.size()) return faults.add(place, "expected NODE=TYPE");
-    OutlineNode* node = find(outline, argument.substr(0, equals), Among::nodes_and_subgraphs, place, faults);
+    OutlineNode* node =
+        Directory{outline, Directory::Of::nodes_and_subgraphs, faults}.find(argument.substr(0, equals), place);
     if (node == nullptr) return;
 
     const std::string replacement = argument.substr(equals + 1);
@@ -68,7 +66,8 @@ void apply_swap(Outline& outline, const std::string& argument, OutlineReader& re
 }
 
 void apply_isolate(Outline& outline, const std::string& name, Faults& faults) {
-    OutlineNode* node = find(outline, name, Among::nodes_and_subgraphs, {"--isolate " + name}, faults);
+    OutlineNode* node =
+        Directory{outline, Directory::Of::nodes_and_subgraphs, faults}.find(name, {"--isolate " + name});
     if (node != nullptr) node->containment.isolate = true;
 }
 

@@ -47,7 +47,6 @@ const Assignment* assignment_of(const OutlineNode& node, const std::string& para
     return node.defaults && !node.swapped && node.defaults->contains(param) ? &node.defaults->at(param) : nullptr;
 }
 
-/// Builds the Graph's nodes beside the flat outline's, index for index, and orders them last.
 /// A type's name begins with its plugin's, so a plugin that is missing whole can be told from a slip of the pen.
 std::string advice_on_type(const std::string& type, const std::vector<std::string>& offered) {
     const std::string plugin = type.substr(0, type.find('.'));
@@ -61,6 +60,7 @@ std::string advice_on_type(const std::string& type, const std::vector<std::strin
                        plugin);
 }
 
+/// Builds the Graph's nodes beside the flat outline's, index for index, and orders them last.
 class Resolver {
 public:
     Resolver(Graph& graph, FlatOutline flat, Catalogue& catalogue, Faults& faults)
@@ -339,8 +339,9 @@ Graph resolve_outline(const Read& read, const std::filesystem::path& file, const
     const std::unique_ptr<Outline> outline = read(reader);
     if (!outline) faults.throw_if_any();
     for (const std::string& swap : overrides.swaps) apply_swap(*outline, swap, reader, faults);
-    for (const std::string& set : overrides.sets) apply_set(*outline, set, overrides.folder, faults);
-    for (const auto& [target, assignment] : overrides.assignments) assign(*outline, target, assignment, faults);
+    const Directory nodes{*outline, Directory::Of::nodes, faults};
+    for (const std::string& set : overrides.sets) apply_set(nodes, set, overrides.folder, faults);
+    for (const auto& [target, assignment] : overrides.assignments) nodes.assign(target, assignment);
     for (const std::string& node : overrides.isolated) apply_isolate(*outline, node, faults);
 
     Graph graph{.file = file, .wants_recording = reader.wants_recording(), .network = outline->network};

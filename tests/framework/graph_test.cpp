@@ -164,6 +164,17 @@ TEST_F(GraphFile, RefusesSubgraphsThatMultiplyPastTheLimit) {
     EXPECT_THAT(faults(R"("a": {"graph": "15.json"})"), HasSubstr("10000 nodes at most"));
 }
 
+TEST_F(GraphFile, RefusesTextThatItsSubgraphsWouldMultiply) {
+    const std::string long_text(4 << 20, 'x');
+    write_file(folder / "part.json",
+               graph_of(fmt::format(R"("o": {{"type": "probe.options", "params": {{"name": "{}"}}}})", long_text)));
+    std::string inclusions{counter};
+    for (int copy = 0; copy < 9000; ++copy) inclusions += fmt::format(R"(, "p{}": {{"graph": "part.json"}})", copy);
+    EXPECT_THAT(faults(inclusions), HasSubstr("128 MB at most"));
+    EXPECT_THAT(faults(fmt::format(R"("{:.201}": {{"graph": "part.json"}})", long_text)),
+                HasSubstr("200 bytes at most"));
+}
+
 TEST(SwappedSender, NeedNotSendWhatOnlyOptionalInputsRead) {
     const Rig rig;
     const auto read_by = [](std::string_view type, std::string_view input) {
