@@ -103,6 +103,22 @@ TEST_P(Swapping, ANewSourceCarriesOnWhereTheOldOneWas) {
     EXPECT_THAT(additions(outcome), ::testing::ElementsAre(0));
 }
 
+TEST(ControlRequest, WithAWrongKeyIsRefusedUnlessItStopsTheVehicle) {
+    const auto refusal = [](const char* text) -> std::string {
+        try {
+            control::parse_request(text);
+            return "";
+        } catch (const WrongGraph& wrong) {
+            return wrong.what();
+        }
+    };
+    EXPECT_THAT(refusal(R"({"command": "arm", "after": 60})"), HasSubstr("did you mean 'after_s'?"));
+    EXPECT_THAT(refusal(R"({"command": "arm", "after_s": "60"})"), HasSubstr(R"("after_s" must be a number)"));
+    EXPECT_THAT(refusal(R"({"command": "set", "target": "a.b"})"), HasSubstr(R"(needs "value")"));
+    EXPECT_EQ(refusal(R"({"command": "disarm", "after": 60})"), "");
+    EXPECT_EQ(control::parse_request(R"({"command": "arm", "after_s": 60})").after_s, 60);
+}
+
 TEST(Swap, DeepensAShallowQueueWhileTheNodeIsAway) {
     Rig rig;
     rig.on_call = [](wrasse::Run& running, const std::string&, const Call& call) {

@@ -19,6 +19,7 @@ std::filesystem::path as_file(std::string_view bytes, const char* name) {
 std::vector<std::string> tiny_bags(std::string_view extension) {
     const std::filesystem::path folder = std::filesystem::absolute("bags");
     if (std::filesystem::create_directory(folder)) {
+        setenv("TMPDIR", std::filesystem::current_path().c_str(), 1);
         const std::filesystem::path root = testing::source_folder();
         testing::Program python{{root / "build/venv/bin/python", root / "tests/plugins/video/bags.py", "tiny"}, folder};
         const testing::Exit exit = python.wait();
