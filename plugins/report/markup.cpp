@@ -3,18 +3,8 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <boost/archive/iterators/base64_from_binary.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
 
 namespace wrasse::report {
-
-std::string embed_jpeg(std::string_view jpeg, std::string_view description) {
-    namespace iterators = boost::archive::iterators;
-    using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
-    std::string text(Base64(jpeg.begin()), Base64(jpeg.end()));
-    text.append((4 - text.size() % 4) % 4, '=');
-    return fmt::format(R"(<img alt="{}" src="data:image/jpeg;base64,{}">)", escape(description), text);
-}
 
 std::string clock_text(double seconds, int decimals) {
     const double scale = std::pow(10, decimals);

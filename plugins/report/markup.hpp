@@ -10,11 +10,9 @@ namespace wrasse::report {
 
 using page::count_text;
 using page::counted;
+using page::embed_jpeg;
 using page::escape;
 using page::fact;
-
-/// An image that carries its own data.
-std::string embed_jpeg(std::string_view jpeg, std::string_view description);
 
 /// For a headline: 7.5 m, 135 m or 5.02 km.
 std::string distance_text(double metres);

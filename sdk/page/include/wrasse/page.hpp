@@ -10,6 +10,9 @@ namespace wrasse::page {
 /// Plain text as markup, for an element's content or a quoted attribute.
 std::string escape(std::string_view text);
 
+/// An image that carries its own data.
+std::string embed_jpeg(std::string_view jpeg, std::string_view description);
+
 /// One cell that a spreadsheet shows as text, and never runs as a formula.
 std::string csv_text(std::string_view text);
 
