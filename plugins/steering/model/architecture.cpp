@@ -8,7 +8,7 @@
 namespace wrasse::steering {
 
 void validate(const Architecture& architecture) {
-    const auto [width, columns, rows] = architecture;
+    const auto [width, columns, rows, stages] = architecture;
     if (width < 4 || width > 128) {
         throw std::runtime_error{fmt::format("the network's width is {}; it must be 4 to 128", width)};
     }
@@ -18,64 +18,16 @@ void validate(const Architecture& architecture) {
     }
 }
 
-std::vector<Layer> layers(const Architecture& architecture) {
-    validate(architecture);
-    const Extent image{3, architecture.input_height, architecture.input_width};
-    const auto strided = [](Extent extent, int channels, int stride) {
-        return Extent{channels, (extent.height + stride - 1) / stride, (extent.width + stride - 1) / stride};
-    };
-
-    std::vector<Layer> all;
-    const auto add = [&](int channels, Layer layer) {
-        layer.in = layer.input == Layer::image ? image : all[layer.input].out;
-        layer.convolved = strided(layer.in, channels, layer.stride);
-        layer.out = strided(layer.convolved, channels, layer.pool ? 2 : 1);
-        layer.mask_offset = all.empty() ? 0 : all.back().mask_offset + all.back().out.channels;
-        all.push_back(std::move(layer));
-        return static_cast<int>(all.size()) - 1;
-    };
-
-    int last =
-        add(architecture.width, {.convolution = "conv1", .batch_norm = "bn1", .kernel = 7, .stride = 2, .pool = true});
-    for (int stage = 0; stage < 4; ++stage) {
-        const int channels = architecture.width << stage;
-        for (int block = 0; block < 2; ++block) {
-            const std::string name = fmt::format("layer{}.{}.", stage + 1, block);
-            const int stride = stage > 0 && block == 0 ? 2 : 1;
-            int shortcut = last;
-            if (stride > 1) {
-                shortcut = add(channels, {.convolution = name + "downsample.0",
-                                          .batch_norm = name + "downsample.1",
-                                          .input = last,
-                                          .kernel = 1,
-                                          .stride = stride,
-                                          .relu = false});
-            }
-            last = add(channels,
-                       {.convolution = name + "conv1", .batch_norm = name + "bn1", .input = last, .stride = stride});
-            last =
-                add(channels,
-                    {.convolution = name + "conv2", .batch_norm = name + "bn2", .input = last, .residual = shortcut});
-        }
-    }
-    return all;
-}
-
 int mask_size(const Architecture& architecture) {
     const Layer last = layers(architecture).back();
     return last.mask_offset + last.out.channels;
 }
 
 std::map<std::string, Shape> tensor_shapes(const Architecture& architecture) {
+    validate(architecture);
     const std::vector<Layer> all = layers(architecture);
-    std::map<std::string, Shape> shapes;
-    for (const Layer& layer : all) {
-        shapes[layer.convolution + ".weight"] = {layer.out.channels, layer.in.channels, layer.kernel, layer.kernel};
-        shapes[layer.dropout_logit()] = {1};
-        for (const char* part : {".weight", ".bias", ".running_mean", ".running_var"}) {
-            shapes[layer.batch_norm + part] = {layer.out.channels};
-        }
-    }
+    std::map<std::string, Shape> shapes = layer_shapes(architecture);
+    for (const Layer& layer : all) shapes[dropout_logit(layer)] = {1};
     for (const std::string head : {"yaw", "pitch"}) {
         shapes[head + ".weight"] = {class_count, all.back().out.channels};
         shapes[head + ".bias"] = {class_count};

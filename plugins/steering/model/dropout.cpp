@@ -18,7 +18,7 @@ float mask_factor(float odds, float u) {
 
 Dropout::Dropout(const Model& model) {
     for (const Layer& layer : layers(model.architecture)) {
-        const float logit = std::min(model.values(layer.dropout_logit())[0], 20.0F);  // Keeps the cube below finite
+        const float logit = std::min(model.values(dropout_logit(layer))[0], 20.0F);  // Keeps the cube below finite
         odds_.insert(odds_.end(), layer.out.channels, std::exp(logit));
     }
 }

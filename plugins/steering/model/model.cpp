@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 #include <stdexcept>
 
 namespace wrasse::steering {
@@ -14,20 +13,6 @@ constexpr const char* model_format = "wrasse-steering";
 constexpr const char* model_version = "1";
 constexpr const char* model_family = "resnet18";
 
-std::string take(Metadata& metadata, const std::string& key) {
-    auto entry = metadata.extract(key);
-    if (!entry) throw std::runtime_error{fmt::format("its metadata lacks '{}'", key)};
-    return std::move(entry.mapped());
-}
-
-template <class... Numbers>
-void take_numbers(Metadata& metadata, const std::string& key, Numbers&... numbers) {
-    std::istringstream text{take(metadata, key)};
-    if (!(text >> ... >> numbers) || !text.eof()) {
-        throw std::runtime_error{fmt::format("its metadata has '{}' for '{}'", text.str(), key)};
-    }
-}
-
 void require_whole(const Model& model) {
     const auto finite = [](const auto& values) {
         return std::ranges::all_of(values, [](float x) { return std::isfinite(x); });
@@ -36,34 +21,12 @@ void require_whole(const Model& model) {
     if (!finite(mean) || !finite(deviation) || std::ranges::min(deviation) <= 0) {
         throw std::runtime_error{"its normalisation must be finite, with deviations above zero"};
     }
-    for (const auto& [name, shape] : tensor_shapes(model.architecture)) {
-        const auto found = model.tensors.find(name);
-        if (found == model.tensors.end()) throw std::runtime_error{fmt::format("it lacks the tensor '{}'", name)};
-        const Tensor& tensor = found->second;
-        if (tensor.shape != shape) {
-            throw std::runtime_error{fmt::format("the tensor '{}' is [{}], but a width of {} needs [{}]", name,
-                                                 fmt::join(tensor.shape, ", "), model.architecture.width,
-                                                 fmt::join(shape, ", "))};
-        }
-        if (!finite(tensor.values)) {
-            throw std::runtime_error{fmt::format("the tensor '{}' holds a value that is not finite", name)};
-        }
-        if (name.ends_with(".running_var") && std::ranges::min(tensor.values) < 0) {
-            throw std::runtime_error{fmt::format("the tensor '{}' holds a negative variance", name)};
-        }
-    }
+    require_tensors(model.tensors, tensor_shapes(model.architecture));
 }
 
 Model interpret(Safetensors file) {
     Metadata& metadata = file.metadata;
-    if (metadata["format"] != model_format) {
-        throw std::runtime_error{"it is a safetensors file, but not a steering model; make one with `wrasse train`"};
-    }
-    metadata.erase("format");
-    if (const std::string version = take(metadata, "format_version"); version != model_version) {
-        throw std::runtime_error{
-            fmt::format("its format is version {}, and this Wrasse reads version {}", version, model_version)};
-    }
+    take_format(metadata, model_format, model_version, "a steering model; make one with `wrasse train`");
     if (const std::string family = take(metadata, "architecture"); family != model_family) {
         throw std::runtime_error{fmt::format("its architecture is '{}', not '{}'", family, model_family)};
     }
@@ -81,14 +44,7 @@ Model interpret(Safetensors file) {
 
 }  // namespace
 
-Model load_model(const std::filesystem::path& path) {
-    Safetensors file = read_safetensors(path);
-    try {
-        return interpret(std::move(file));
-    } catch (const std::runtime_error& error) {
-        throw std::runtime_error{fmt::format("cannot use '{}': {}", path.string(), error.what())};
-    }
-}
+Model load_model(const std::filesystem::path& path) { return load_safetensors(path, interpret); }
 
 void save_model(const std::filesystem::path& path, const Model& model, Storage storage) {
     try {

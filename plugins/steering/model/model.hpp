@@ -1,9 +1,9 @@
 /// A trained network, and its file.
 #pragma once
 
+#include "common/resnet/preparation.hpp"
+#include "common/resnet/safetensors.hpp"
 #include "model/architecture.hpp"
-#include "model/preparation.hpp"
-#include "model/safetensors.hpp"
 
 namespace wrasse::steering {
 

@@ -38,7 +38,7 @@ at::Tensor prediction_loss(const at::Tensor& logits, const at::Tensor& classes, 
 at::Tensor divergence(const std::vector<Layer>& layers, const Weights& weights) {
     at::Tensor sum = (weights.at("yaw.weight").square().sum() + weights.at("pitch.weight").square().sum()) / 2;
     for (const Layer& layer : layers) {
-        const at::Tensor logit = weights.at(layer.dropout_logit()).squeeze();
+        const at::Tensor logit = weights.at(dropout_logit(layer)).squeeze();
         const at::Tensor entropy = at::softplus(logit) - logit.sigmoid() * logit;
         sum = sum + weights.at(layer.convolution + ".weight").square().sum() * (logit.exp() + 1) / 2 -
               entropy * layer.out.channels;
@@ -50,7 +50,7 @@ at::Tensor divergence(const std::vector<Layer>& layers, const Weights& weights) 
 at::Tensor concrete_masks(const std::vector<Layer>& layers, const Weights& weights, const at::Tensor& uniforms) {
     std::vector<at::Tensor> logits;
     logits.reserve(layers.size());
-    for (const Layer& layer : layers) logits.push_back(weights.at(layer.dropout_logit()).expand({layer.out.channels}));
+    for (const Layer& layer : layers) logits.push_back(weights.at(dropout_logit(layer)).expand({layer.out.channels}));
     const at::Tensor logit = at::cat(logits);
     return ((logit + uniforms.logit()) / -dropout_temperature).sigmoid() * (logit.exp() + 1);
 }

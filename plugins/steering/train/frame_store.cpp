@@ -1,8 +1,8 @@
 #include "train/frame_store.hpp"
 
 #include "common/footage.hpp"
+#include "common/resnet/preparation.hpp"
 #include "labels/frame_reader.hpp"
-#include "model/preparation.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

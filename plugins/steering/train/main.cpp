@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <malloc.h>
 #include <oneapi/tbb/info.h>
+#include <unistd.h>
 #include <CLI/CLI.hpp>
 
 #include <csignal>
@@ -113,15 +114,26 @@ void keep_freed_memory() {
     mallopt(M_ARENA_MAX, 1);  // The other arenas heed neither setting.
 }
 
+/// `wrasse train cover` is a program of the survey plugin, installed beside this one. `argv` begins at "cover".
+int train_cover(char** argv) {
+    const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("wrasse-train-cover");
+    execv(program.c_str(), argv);
+    fmt::print(stderr, "wrasse train: cannot run {}: install the package wrasse-train-cover, or run ./dev build\n",
+               program.string());
+    return 2;
+}
+
 }  // namespace
 }  // namespace wrasse::steering
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): CLI11 throws here only for a faulty option
     using namespace wrasse::steering;
+    if (argc > 1 && argv[1] == std::string_view{"cover"}) return train_cover(argv + 1);
     keep_freed_memory();
     stop_on_signals();
     Settings settings{.cuda = has_cuda(), .threads = tbb::info::default_concurrency()};
     CLI::App app("Trains the steering network on labelled frames.", "wrasse train");
+    app.footer("Subcommands:\n  cover                       Fits a classifier of coral to images and masks instead");
     add_options(app, settings);
     return wrasse::common::run_tool(app, argc, argv, [&] {
         if (settings.schedule.minutes && app.count("--steps") == 0) settings.schedule.steps = most_steps;

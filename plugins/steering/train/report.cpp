@@ -49,7 +49,7 @@ std::string as_text(std::string_view text) {
 }
 
 std::string overview(const Findings& found) {
-    const auto [width, columns, rows] = found.model.architecture;
+    const auto [width, columns, rows, stages] = found.model.architecture;
     const double epochs = static_cast<double>(found.progress.step * found.settings.batch) / found.split.training.size();
     return fmt::format(
         "<p>{}A ResNet-18 of width {} on {}×{} images, after {} steps ({:.1f} epochs, {}) on {} frames. Another {} "
@@ -85,7 +85,7 @@ std::string curves(const Findings& found) {
     };
     Trace rates{"", plain_colour};
     for (const Layer& layer : layers(found.model.architecture)) {
-        const double rate = 1 / (1 + std::exp(-found.model.values(layer.dropout_logit())[0]));
+        const double rate = 1 / (1 + std::exp(-found.model.values(dropout_logit(layer))[0]));
         rates.points.push_back({static_cast<double>(rates.points.size() + 1), 100 * rate});
     }
     return "<h2>Curves</h2><p>When validation worsens while training improves, the network is learning its frames by "

@@ -1,5 +1,6 @@
 #include "train/starting_model.hpp"
 
+#include "common/resnet/backbone.hpp"
 #include "train/random.hpp"
 
 #include <fmt/format.h>
@@ -13,7 +14,7 @@ constexpr double first_dropout_rate = 0.1;
 
 void set_dropout(Model& model, double rate) {
     for (const Layer& layer : layers(model.architecture)) {
-        model.tensors.at(layer.dropout_logit()).values = {static_cast<float>(std::log(rate / (1 - rate)))};
+        model.tensors.at(dropout_logit(layer)).values = {static_cast<float>(std::log(rate / (1 - rate)))};
     }
 }
 
@@ -60,32 +61,15 @@ Model random_model(int width, std::uint64_t seed) {
     return model;
 }
 
-Model with_new_heads(Tensors backbone, const std::filesystem::path& path, std::uint64_t seed) {
-    const auto refusal = [&](const std::string& cause) {
-        return WrongCall{
-            fmt::format("cannot start from '{}': {}. It must be a steering model, or a ResNet-18 named as in "
-                        "torchvision, such as timm/resnet18.a1_in1k",
-                        path.string(), cause)};
-    };
-    const auto stem = backbone.find("conv1.weight");
-    if (stem == backbone.end() || stem->second.shape.size() != 4) throw refusal("it has no convolution 'conv1.weight'");
-    Model model = random_model(static_cast<int>(stem->second.shape[0]), seed);
-    for (auto& [name, tensor] : model.tensors) {
-        if (name.starts_with("yaw.") || name.starts_with("pitch.") || name.ends_with(".dropout_logit")) continue;
-        auto found = backbone.extract(name);
-        if (!found) throw refusal(fmt::format("it lacks the tensor '{}'", name));
-        if (found.mapped().shape != tensor.shape) {
-            throw refusal(fmt::format("'{}' is [{}], not [{}]", name, fmt::join(found.mapped().shape, ", "),
-                                      fmt::join(tensor.shape, ", ")));
-        }
-        tensor = std::move(found.mapped());
+Model with_new_heads(Tensors tensors, const std::filesystem::path& path, std::uint64_t seed) {
+    Backbone backbone;
+    try {
+        backbone = Backbone::among(std::move(tensors), stage_count);
+    } catch (const std::runtime_error& fault) {
+        throw WrongCall{fmt::format("cannot start from '{}': {}, or a steering model", path.string(), fault.what())};
     }
-    // A ResNet-34 has every tensor of a ResNet-18, and more.
-    for (const auto& [name, tensor] : backbone) {
-        if (name.starts_with("layer") && !name.ends_with(".num_batches_tracked")) {
-            throw refusal(fmt::format("it has a further tensor '{}'", name));
-        }
-    }
+    Model model = random_model(backbone.width, seed);
+    for (auto& [name, tensor] : backbone.tensors) model.tensors.at(name) = std::move(tensor);
     scale_as_usual(model);
     return model;
 }

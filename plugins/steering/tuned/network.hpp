@@ -1,12 +1,9 @@
-/// Runs the layers, whatever does their convolutions.
+/// The backbone on the processor, and the heads.
 #pragma once
 
+#include "common/resnet/network.hpp"
 #include "model/backend.hpp"
-#include "tuned/passes.hpp"
 
-#include <algorithm>
-#include <functional>
-#include <limits>
 #include <numeric>
 
 namespace wrasse::steering {
@@ -14,50 +11,26 @@ namespace wrasse::steering {
 template <class T>
 class TunedNetwork final : public Backend {
 public:
-    using Maker = std::function<std::unique_ptr<Convolution<T>>(const FoldedLayer&)>;
-
-    TunedNetwork(const Model& model, const Maker& make_convolution)
-        : yaw_{model.values("yaw.weight"), model.values("yaw.bias")},
-          pitch_{model.values("pitch.weight"), model.values("pitch.bias")} {
-        for (const Layer& description : layers(model.architecture)) {
-            FoldedLayer layer{model, description};
-            auto convolution = make_convolution(layer);
-            layer.weights = std::vector<float>{};
-            steps_.push_back({std::move(layer), std::move(convolution)});
-        }
-        share_buffers();
-        const FoldedLayer& stem = steps_.front().layer;
-        if constexpr (std::is_same_v<T, Bf16>) image_.resize(elements(stem.in));
-        convolved_.resize(elements(stem.convolved));
-        pooled_.resize(elements(stem.out));
-        for (auto* each : {&scale_, &shift_, &features_}) each->resize(steps_.back().layer.out.channels);
-    }
+    TunedNetwork(const Model& model, const typename Network<T>::Maker& make_convolution)
+        : backbone_{model.architecture, model.tensors, make_convolution},
+          yaw_{model.values("yaw.weight"), model.values("yaw.bias")},
+          pitch_{model.values("pitch.weight"), model.values("pitch.bias")},
+          features_(backbone_.last_layer().out.channels) {}
 
     void run(std::span<const float> input, std::span<const float> masks, std::span<Logits> logits) override {
-        run_stem(input);
-        const Step& stem = steps_.front();
-        const Step& last = steps_.back();
+        backbone_.run_stem(input);
+        const FoldedLayer& last = backbone_.last_layer();
         const float* mask = masks.data();
         for (Logits& sample : logits) {
-            finish(pooled_.data(), stem.layer.out, epilogue(stem.layer, mask), output(stem));
-            for (const Step& step : std::span{steps_}.subspan(1)) {
-                step.convolution->run(output(steps_[step.layer.input]), epilogue(step.layer, mask), output(step));
-            }
-            average(output(last), last.layer.out, features_.data());
+            backbone_.run_stages(mask, [&](const FoldedLayer& layer, const T* activations) {
+                if (&layer == &last) average(activations, layer.out, features_.data());
+            });
             sample = {yaw_(features_), pitch_(features_)};
-            mask += last.layer.mask_offset + last.layer.live_channels;
+            mask += last.mask_offset + last.live_channels;
         }
     }
 
 private:
-    static constexpr float no_floor = std::numeric_limits<float>::lowest();
-
-    struct Step {
-        FoldedLayer layer;
-        std::unique_ptr<Convolution<T>> convolution;
-        std::size_t buffer = 0;
-    };
-
     struct Head {
         std::vector<float> weights, bias;
 
@@ -72,55 +45,9 @@ private:
         }
     };
 
-    /// Gives each layer a buffer that no later layer still reads. Three serve for all, and so stay in the cache.
-    void share_buffers() {
-        std::vector<int> held_until;
-        for (int index = 0; index < std::ssize(steps_); ++index) {
-            Step& step = steps_[index];
-            step.buffer =
-                std::ranges::find_if(held_until, [&](int until) { return until < index; }) - held_until.begin();
-            held_until.resize(std::max(held_until.size(), step.buffer + 1));
-            buffers_.resize(held_until.size());
-            buffers_[step.buffer].resize(std::max(buffers_[step.buffer].size(), elements(step.layer.out)));
-            for (int later = index + 1; later < std::ssize(steps_); ++later) {
-                const Layer& reader = steps_[later].layer;
-                if (reader.input == index || reader.residual == index) held_until[step.buffer] = later;
-            }
-        }
-    }
-
-    /// No mask is negative, so pooling can come before the epilogue, and this much is the same for every sample.
-    void run_stem(std::span<const float> input) {
-        const Step& stem = steps_.front();
-        std::ranges::fill(scale_, 1.0F);
-        std::ranges::fill(shift_, 0.0F);
-        const Epilogue<T> none{.scale = scale_.data(), .shift = shift_.data(), .floor = no_floor, .identity = true};
-        if constexpr (std::is_same_v<T, Bf16>) {
-            round_to_bf16(input, image_.data());
-            stem.convolution->run(image_.data(), none, convolved_.data());
-        } else {
-            stem.convolution->run(input.data(), none, convolved_.data());
-        }
-        max_pool(convolved_.data(), stem.layer.convolved, pooled_.data());
-    }
-
-    /// A channel's mask is one more factor in its scale and shift, so dropout costs nothing for each pixel.
-    Epilogue<T> epilogue(const FoldedLayer& layer, const float* masks) {
-        for (int channel = 0; channel < layer.out.channels; ++channel) {
-            scale_[channel] = channel < layer.live_channels ? masks[layer.mask_offset + channel] : 0;
-            shift_[channel] = scale_[channel] * layer.bias[channel];
-        }
-        return {scale_.data(), shift_.data(), layer.residual ? output(steps_[*layer.residual]) : nullptr,
-                layer.relu ? 0 : no_floor};
-    }
-
-    T* output(const Step& step) { return buffers_[step.buffer].data(); }
-
+    Network<T> backbone_;
     Head yaw_, pitch_;
-    std::vector<Step> steps_;
-    std::vector<Aligned<T>> buffers_;
-    Aligned<T> image_, convolved_, pooled_;
-    Aligned<float> scale_, shift_, features_;
+    Aligned<float> features_;
 };
 
 }  // namespace wrasse::steering

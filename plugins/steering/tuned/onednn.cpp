@@ -1,7 +1,7 @@
 #include "tuned/onednn.hpp"
 
+#include "common/resnet/passes.hpp"
 #include "tuned/onednn_version.hpp"
-#include "tuned/passes.hpp"
 
 #include <algorithm>
 #include <bit>

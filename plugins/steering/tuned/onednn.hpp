@@ -1,7 +1,8 @@
 /// Convolutions on oneDNN, each on the calling thread, with weights packed once.
 #pragma once
 
-#include "tuned/convolution.hpp"
+#include "common/resnet/convolution.hpp"
+#include "model/architecture.hpp"
 
 namespace wrasse::steering {
 

@@ -1,6 +1,6 @@
 #include "tuned/tuned_backend.hpp"
 
-#include "tuned/fixed_point.hpp"
+#include "common/resnet/fixed_point.hpp"
 #include "tuned/network.hpp"
 #include "tuned/onednn.hpp"
 

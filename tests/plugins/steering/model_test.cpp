@@ -105,7 +105,7 @@ TEST_F(ModelFile, IsRefusedWithTheCauseWhenItIsSomethingElse) {
     expect_refusal("not a steering model", [](Safetensors& it) { it.metadata = {{"format", "pt"}}; });
     expect_refusal("version 2", [](Safetensors& it) { it.metadata["format_version"] = "2"; });
     expect_refusal("'resnet50'", [](Safetensors& it) { it.metadata["architecture"] = "resnet50"; });
-    expect_refusal("a width of 8 needs [8]", [](Safetensors& it) { it.metadata["width"] = "8"; });
+    expect_refusal("is [4], not [8]", [](Safetensors& it) { it.metadata["width"] = "8"; });
     expect_refusal("32 to 1024", [](Safetensors& it) { it.metadata["input_width"] = "100000"; });
     expect_refusal("'1 2' for 'mean'", [](Safetensors& it) { it.metadata["mean"] = "1 2"; });
     expect_refusal("above zero", [](Safetensors& it) { it.metadata["std"] = "1 0 1"; });
@@ -133,7 +133,7 @@ TEST(SteeringPreparation, GivesRedFirstAndRepeatsGrey) {
 TEST(SteeringDropout, FollowsTheConcreteDistribution) {
     Model model = random_model({});
     const double rate = 0.2;
-    for (const Layer& layer : layers({})) model.tensors[layer.dropout_logit()].values = {std::log(0.25F)};
+    for (const Layer& layer : layers({})) model.tensors[dropout_logit(layer)].values = {std::log(0.25F)};
     std::vector<float> masks(std::size_t{20} * mask_size({}));
     Dropout{model}.draw(7, masks);
     for (const double z : {0.01, 0.1, 0.5, 0.9}) {

@@ -1,8 +1,8 @@
+#include "common/resnet/fixed_point.hpp"
 #include "libtorch.hpp"
 #include "model/predictor.hpp"
 #include "random_model.hpp"
 #include "support/files.hpp"
-#include "tuned/fixed_point.hpp"
 #include "tuned/network.hpp"
 #include "tuned/onednn.hpp"
 #include "tuned/tuned_backend.hpp"
@@ -127,7 +127,7 @@ TEST(TunedSteering, OverflowsNoSumOnTheWorstInput) {
     const Model model = random_model({64, 192, 192});
     for (const Layer& description : layers(model.architecture)) {
         if (!description.convolution.starts_with("layer2.0") && description.convolution != "layer4.1.conv1") continue;
-        FoldedLayer layer{model, description};
+        FoldedLayer layer{model.tensors, description};
         std::ranges::fill(layer.weights, 1.0F);
         const std::vector<float> ones(layer.out.channels, 1);
         const Epilogue<float> epilogue{ones.data(), layer.bias.data()};

@@ -1,6 +1,7 @@
 #include "torch/learner.hpp"
 #include "footage.hpp"
 #include "model/dropout.hpp"
+#include "support/pretrained.hpp"
 #include "train/starting_model.hpp"
 
 #include <opencv2/core.hpp>
@@ -168,16 +169,16 @@ TEST(TorchScript, SeesChannelsFirstAndItsFaultsAreExplained) {
 }
 
 TEST(Pretrained, OurFeaturesArePyTorchs) {
-    const char* weights = std::getenv("WRASSE_RESNET18");
-    if (!weights) GTEST_SKIP() << "set WRASSE_RESNET18 to the model.safetensors of timm/resnet18.a1_in1k";
+    WRASSE_NEEDS_RESNET18();
+    const fs::path weights = testing::resnet18_file();
     Model model = starting_model({.from = weights}, 0);
     const std::vector<float> input = random_batch(model.architecture, 1).input;
 
     const testing::TemporaryFolder folder;
     write_file(folder / "input", {reinterpret_cast<const char*>(input.data()), input.size() * sizeof(float)});
     const auto peer =
-        testing::Program{{"python3", testing::source_folder() / "tests/plugins/steering_train/features.py",
-                          fs::absolute(weights), folder / "input"}}
+        testing::Program{{"/usr/bin/python3", testing::source_folder() / "tests/plugins/steering_train/features.py",
+                          weights, folder / "input"}}
             .wait();
     ASSERT_EQ(peer.status, 0) << peer.err;
     std::istringstream printed{peer.out};

@@ -1,15 +1,17 @@
 #pragma once
 
-#include "model/model.hpp"
+#include "common/resnet/safetensors.hpp"
 
-namespace wrasse::steering {
+#include <span>
+
+namespace wrasse::resnet {
 
 /// The kernels work on this many channels at a time.
 inline constexpr int panel = 16;
 
 /// A layer with its batch norm folded into the convolution, and channels of zeros added to fill whole panels.
 struct FoldedLayer : Layer {
-    FoldedLayer(const Model& model, const Layer& layer);
+    FoldedLayer(const Tensors& tensors, const Layer& layer);
 
     int live_channels;           ///< Of the output, before any were added
     std::vector<float> weights;  ///< Output channel x row x column x input channel
@@ -25,4 +27,4 @@ struct FoldedLayer : Layer {
 inline int pixels(Extent extent) { return extent.height * extent.width; }
 inline std::size_t elements(Extent extent) { return static_cast<std::size_t>(pixels(extent)) * extent.channels; }
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

@@ -1,16 +1,16 @@
-#include "tuned/passes.hpp"
+#include "common/resnet/passes.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tuned/passes.cpp"
+#define HWY_TARGET_INCLUDE "common/resnet/passes.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace wrasse::steering::HWY_NAMESPACE {
+namespace wrasse::resnet::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -135,11 +135,11 @@ float largest_square(const float* in, Extent extent) {
 }
 
 }  // namespace
-}  // namespace wrasse::steering::HWY_NAMESPACE
+}  // namespace wrasse::resnet::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace wrasse::steering {
+namespace wrasse::resnet {
 
 HWY_EXPORT(finish_fp32);
 HWY_EXPORT(finish_bf16);
@@ -179,5 +179,5 @@ float longest_pixel(const float* in, Extent extent) {
     return std::max(std::sqrt(HWY_DYNAMIC_DISPATCH(largest_square)(in, extent)), least_peak);
 }
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet
 #endif

@@ -1,10 +1,10 @@
-#include "tuned/folded_layer.hpp"
+#include "common/resnet/folded_layer.hpp"
 
 #include <cmath>
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 
-FoldedLayer::FoldedLayer(const Model& model, const Layer& layer) : Layer{layer}, live_channels{layer.out.channels} {
+FoldedLayer::FoldedLayer(const Tensors& tensors, const Layer& layer) : Layer{layer}, live_channels{layer.out.channels} {
     const auto fill_panels = [](int channels) { return (channels + panel - 1) / panel * panel; };
     if (input != image) in.channels = fill_panels(in.channels);
     out.channels = convolved.channels = fill_panels(out.channels);
@@ -12,9 +12,9 @@ FoldedLayer::FoldedLayer(const Model& model, const Layer& layer) : Layer{layer},
     const int taps = kernel * kernel;
     weights.resize(static_cast<std::size_t>(out.channels) * taps * in.channels);
     bias.resize(out.channels);
-    const float* next = model.values(convolution + ".weight").data();
+    const float* next = tensors.at(convolution + ".weight").values.data();
     for (int to = 0; to < live_channels; ++to) {
-        const auto norm = [&](const char* part) { return model.values(batch_norm + part)[to]; };
+        const auto norm = [&](const char* part) { return tensors.at(batch_norm + part).values[to]; };
         const float gain = norm(".weight") / std::sqrt(norm(".running_var") + batch_norm_epsilon);
         bias[to] = norm(".bias") - gain * norm(".running_mean");
         for (int from = 0; from < layer.in.channels; ++from) {
@@ -23,4 +23,4 @@ FoldedLayer::FoldedLayer(const Model& model, const Layer& layer) : Layer{layer},
     }
 }
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

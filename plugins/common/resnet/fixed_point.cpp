@@ -1,14 +1,14 @@
-#include "tuned/fixed_point.hpp"
+#include "common/resnet/fixed_point.hpp"
 
-#include "tuned/fixed_point_kernels.hpp"
-#include "tuned/passes.hpp"
-#include "tuned/winograd.hpp"
+#include "common/resnet/fixed_point_kernels.hpp"
+#include "common/resnet/passes.hpp"
+#include "common/resnet/winograd.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 namespace {
 
 /// No pixel's channels are scaled to a Euclidean length above this, so each fits int16. Weights are scaled so that
@@ -182,4 +182,4 @@ std::unique_ptr<Convolution<float>> fixed_point_convolution(const FoldedLayer& l
     return std::make_unique<DirectConvolution>(layer);
 }
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

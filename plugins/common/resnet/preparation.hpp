@@ -6,7 +6,7 @@
 #include <array>
 #include <span>
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 
 /// The network sees (value / 255 - mean) / deviation for red, green and blue. The defaults are ImageNet's.
 struct Normalisation {
@@ -16,11 +16,11 @@ struct Normalisation {
     bool operator==(const Normalisation&) const = default;
 };
 
-/// Stretches the whole of an 8-bit grey or BGR image to `size` by averaging areas. Nothing is cropped, because the
-/// classes are shares of the field of view. Reuses the memory of `resized`, which keeps the image's channels.
+/// Stretches the whole of an 8-bit grey or BGR image to `size` by averaging areas. Nothing is cropped.
+/// Reuses the memory of `resized`, which keeps the image's channels.
 void resize(const cv::Mat& image, cv::Size size, cv::Mat& resized);
 
 /// Writes an 8-bit grey or BGR image to `input` as rows x columns x {red, green, blue}.
 void normalise(const cv::Mat& resized, const Normalisation& normalisation, std::span<float> input);
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

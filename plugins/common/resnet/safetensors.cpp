@@ -1,8 +1,8 @@
-#include "model/safetensors.hpp"
+#include "common/resnet/safetensors.hpp"
 
 #include "common/replace_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 
@@ -11,7 +11,7 @@
 #include <fstream>
 #include <system_error>
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "safetensors files are little-endian");
@@ -39,6 +39,48 @@ std::vector<float> read_floats(std::istream& file, const std::string& type, std:
                                [](std::uint32_t bits) { return std::bit_cast<float>(bits << 16); });
     }
     return values;
+}
+
+template <class T>
+void append_bytes(std::string& bytes, const std::vector<T>& values) {
+    bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+}
+
+}  // namespace
+
+std::string take(Metadata& metadata, const std::string& key) {
+    auto entry = metadata.extract(key);
+    if (!entry) throw std::runtime_error{fmt::format("its metadata lacks '{}'", key)};
+    return std::move(entry.mapped());
+}
+
+void take_format(Metadata& metadata, std::string_view format, std::string_view version, std::string_view wanted) {
+    if (metadata["format"] != format) {
+        throw std::runtime_error{fmt::format("it is a safetensors file, but not {}", wanted)};
+    }
+    metadata.erase("format");
+    if (const std::string found = take(metadata, "format_version"); found != version) {
+        throw std::runtime_error{
+            fmt::format("its format is version {}, and this Wrasse reads version {}", found, version)};
+    }
+}
+
+void require_tensors(const Tensors& tensors, const std::map<std::string, Shape>& shapes) {
+    for (const auto& [name, shape] : shapes) {
+        const auto found = tensors.find(name);
+        if (found == tensors.end()) throw std::runtime_error{fmt::format("it lacks the tensor '{}'", name)};
+        const Tensor& tensor = found->second;
+        if (tensor.shape != shape) {
+            throw std::runtime_error{fmt::format("the tensor '{}' is [{}], not [{}]", name,
+                                                 fmt::join(tensor.shape, ", "), fmt::join(shape, ", "))};
+        }
+        if (!std::ranges::all_of(tensor.values, [](float x) { return std::isfinite(x); })) {
+            throw std::runtime_error{fmt::format("the tensor '{}' holds a value that is not finite", name)};
+        }
+        if (name.ends_with(".running_var") && std::ranges::min(tensor.values) < 0) {
+            throw std::runtime_error{fmt::format("the tensor '{}' holds a negative variance", name)};
+        }
+    }
 }
 
 Safetensors parse_safetensors(std::istream& file, std::uint64_t size) {
@@ -78,13 +120,6 @@ Safetensors parse_safetensors(std::istream& file, std::uint64_t size) {
     }
     return contents;
 }
-
-template <class T>
-void append_bytes(std::string& bytes, const std::vector<T>& values) {
-    bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
-}
-
-}  // namespace
 
 Safetensors read_safetensors(const std::filesystem::path& path) {
     const auto fault = [&](const std::string& cause) {
@@ -128,4 +163,4 @@ void write_safetensors(const std::filesystem::path& path, const Safetensors& con
     common::replace_file(path, length + text + data);
 }
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

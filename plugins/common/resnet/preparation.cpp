@@ -1,10 +1,10 @@
-#include "model/preparation.hpp"
+#include "common/resnet/preparation.hpp"
 
 #include <opencv2/imgproc.hpp>
 
 #include <stdexcept>
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 namespace {
 
 void require_picture(const cv::Mat& image) {
@@ -43,4 +43,4 @@ void normalise(const cv::Mat& resized, const Normalisation& normalisation, std::
     }
 }
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

@@ -7,7 +7,7 @@
 #include <new>
 #include <vector>
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 
 /// Starts on a cache line, so that no vector straddles two. A large array asks for huge pages, since every frame
 /// reads all of the weights.
@@ -33,4 +33,4 @@ private:
 template <class T>
 using Aligned = std::vector<T, AlignedAllocator<T>>;
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

@@ -1,9 +1,9 @@
 /// The vector code of fixed_point.cpp.
 #pragma once
 
-#include "tuned/convolution.hpp"
+#include "common/resnet/convolution.hpp"
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 
 /// Pixels or tiles are multiplied this many at a time: with a panel, they fill the 16 registers of AVX2.
 inline constexpr int rows_at_once = 6;
@@ -47,4 +47,4 @@ void transform_tiles(const float* in, Extent extent, const float* zeros, Tiles t
 /// Transforms position x tile x `panel` sums back into pixels, and finishes those.
 void finish_tiles(const float* sums, Tiles tiles, const Destination& destination);
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 
 template <int tile>
 struct Winograd;
@@ -40,4 +40,4 @@ constexpr std::array<std::array<float, 3>, tile + 2> filter_transform() {
     return rows;
 }
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

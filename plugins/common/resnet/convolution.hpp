@@ -1,12 +1,12 @@
 /// Activations are laid out as rows x columns x channels, in float or Bf16.
 #pragma once
 
-#include "tuned/aligned.hpp"
-#include "tuned/folded_layer.hpp"
+#include "common/resnet/aligned.hpp"
+#include "common/resnet/folded_layer.hpp"
 
 #include <memory>
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 
 /// The upper half of a float.
 enum class Bf16 : std::uint16_t {};
@@ -33,4 +33,4 @@ public:
     virtual void run(const T* in, const Epilogue<T>& epilogue, T* out) = 0;
 };
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

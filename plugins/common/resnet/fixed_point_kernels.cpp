@@ -1,17 +1,17 @@
-#include "tuned/fixed_point_kernels.hpp"
+#include "common/resnet/fixed_point_kernels.hpp"
 
-#include "tuned/winograd.hpp"
+#include "common/resnet/winograd.hpp"
 
 #include <algorithm>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tuned/fixed_point_kernels.cpp"
+#define HWY_TARGET_INCLUDE "common/resnet/fixed_point_kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace wrasse::steering::HWY_NAMESPACE {
+namespace wrasse::resnet::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -257,11 +257,11 @@ void finish_all_tiles(const float* sums, Tiles tiles, const Destination& destina
 }
 
 }  // namespace
-}  // namespace wrasse::steering::HWY_NAMESPACE
+}  // namespace wrasse::resnet::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace wrasse::steering {
+namespace wrasse::resnet {
 
 HWY_EXPORT(multiply_all);
 HWY_EXPORT(finish_all_pixels);
@@ -283,5 +283,5 @@ void finish_tiles(const float* sums, Tiles tiles, const Destination& destination
     HWY_DYNAMIC_DISPATCH(finish_all_tiles)(sums, tiles, destination);
 }
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet
 #endif

@@ -2,11 +2,11 @@
 /// 16 bits, unlike 8, leave room for Winograd's transforms, which save up to three products in four.
 #pragma once
 
-#include "tuned/convolution.hpp"
+#include "common/resnet/convolution.hpp"
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 
 /// Needs no calibration: each input is scaled by its own range, so that no value clips and no sum overflows.
 std::unique_ptr<Convolution<float>> fixed_point_convolution(const FoldedLayer& layer);
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet

@@ -1,9 +1,9 @@
 /// The single passes over activations that go between convolutions.
 #pragma once
 
-#include "tuned/convolution.hpp"
+#include "common/resnet/convolution.hpp"
 
-namespace wrasse::steering {
+namespace wrasse::resnet {
 
 /// `out` may be `sums`.
 void finish(const float* sums, Extent extent, const Epilogue<float>& epilogue, float* out);
@@ -28,4 +28,4 @@ float peak(std::span<const float> values);
 /// Likewise, a bound on the Euclidean length of one pixel's channels.
 float longest_pixel(const float* in, Extent extent);
 
-}  // namespace wrasse::steering
+}  // namespace wrasse::resnet
