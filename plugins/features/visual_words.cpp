@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
 #include <opencv2/imgproc.hpp>
 #include <stdexcept>
 #include <utility>
@@ -17,20 +15,9 @@ constexpr std::uint64_t colour_meaning = 0x636f'6c72'0002;
 
 /// Dense words come from an image this many times smaller than the one for ORB, which averages its noise away.
 constexpr int dense_reduction = 2;
+static_assert(patch_side * dense_reduction == common::working_patch);
 
-cv::Mat resized(cv::Mat image, cv::Size size) {
-    // Halving and then interpolating is several times faster than averaging areas at an odd ratio.
-    while (image.cols >= 2 * size.width && image.rows >= 2 * size.height) {
-        const cv::Size half = image.size() / 2;
-        cv::Mat halved;
-        cv::resize(image({{0, 0}, half * 2}), halved, half, 0, 0, cv::INTER_AREA);
-        image = halved;
-    }
-    if (image.size() == size) return image;
-    cv::Mat result;
-    cv::resize(image, result, size, 0, 0, cv::INTER_LINEAR);
-    return result;
-}
+using common::resized;
 
 void append(ImageWords& words, std::uint32_t id, float x, float y, float size) {
     words.ids.push_back(id);
@@ -56,14 +43,6 @@ cv::Mat as_grey(const cv::Mat& image) {
 }
 
 }  // namespace
-
-cv::Size working_size(cv::Size image) {
-    constexpr int unit = patch_side * dense_reduction;
-    const double scale = std::sqrt(640.0 * 480 / image.width / image.height);
-    // The limits only reshape a sliver, which could otherwise be thinner than a patch.
-    const auto side = [&](int length) { return unit * std::clamp(cvRound(length * scale / unit), 1, 256); };
-    return {side(image.width), side(image.height)};
-}
 
 void VisualWords::Options::check() const {
     if (!texture && !colour && orb == 0) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "common/working_size.hpp"
 #include "dense_words.hpp"
 #include "orb_words.hpp"
 
@@ -18,9 +19,7 @@ struct ImageWords {
     std::vector<float> x, y, size;
 };
 
-/// The size at which an image is analysed: its own shape, with about the area of 640 x 480. So a scene has much
-/// the same words, and as many, whatever the camera's resolution.
-cv::Size working_size(cv::Size image);
+using common::working_size;
 
 /// Texture, colour and ORB words in one vocabulary, numbered in that order.
 class VisualWords {

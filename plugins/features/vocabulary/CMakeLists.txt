@@ -1,2 +1,2 @@
-wrasse_add_tool(vocabulary SOURCES main.cpp LIBRARIES common_tool features_objects)
+wrasse_add_tool(vocabulary SOURCES main.cpp LIBRARIES common_tool features_orb features_patches fmt::fmt)
 add_dependencies(wrasse-vocabulary video)

@@ -1,0 +1,2 @@
+target_sources(features_objects PRIVATE nodes.cpp)
+target_link_libraries(features_objects PUBLIC features_patches)

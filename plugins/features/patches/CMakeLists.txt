@@ -1,0 +1,5 @@
+add_library(features_patches STATIC EXCLUDE_FROM_ALL patch_learner.cpp patch_vocabulary.cpp)
+wrasse_make_private(features_patches)
+wrasse_embed_vocabulary(features_patches builtin.safetensors builtin_patch_vocabulary.inc)
+target_include_directories(features_patches PUBLIC .)
+target_link_libraries(features_patches PUBLIC common_resnet PRIVATE fmt::fmt Wrasse::sdk)
