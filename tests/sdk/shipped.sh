@@ -11,6 +11,7 @@ for plugin in "$1"/lib/wrasse/*.so; do
     safety) options=(--set vehicle=aqua) ;;
     sim) options=(--node sim.vehicle --node sim.teacher) ;; # The others grow a reef at each start, which takes a minute.
     steering) options=(--set "cnn.model=$root/graphs/models/reef-sim.safetensors") ;;
+    survey) options=(--set "cover.model=$root/graphs/models/coral-sim.safetensors" --set cover.simulated=true) ;;
     video) options=(--set "source.uri=$root/docs/images/reef.jpg" --set "dive.uri=$root/docs/images/reef.jpg" --set resize.width=64) ;;
     *) options=() ;;
     esac
