@@ -112,6 +112,7 @@ private:
     void choose_baselines() {
         std::vector<Variant>& variants = result_.plan.variants;
         std::vector<std::string> names;
+        names.reserve(design_.variants.size() + variants.size());
         for (const Choice& named : design_.variants) names.push_back(named.name);
         for (const Variant& variant : variants) {
             if (!design_.grid.empty() || design_.variants.empty()) names.push_back(variant.label);

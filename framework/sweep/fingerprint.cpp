@@ -12,7 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A file counts by its size and its first 64 MB, and a folder by the names and sizes of its files.
+/// A file counts by its size and its first 64 MB, and a folder by the names and sizes of its files. Uncompressed
+/// images all have one size, so the contents of the middle one count too.
 std::uint64_t hash_contents(const fs::path& file) {
     constexpr std::uintmax_t most_bytes = 64 * megabyte;
     hosting::Hash hash;
@@ -29,6 +30,7 @@ std::uint64_t hash_contents(const fs::path& file) {
         if (!name.starts_with('.') && entry.is_regular_file(unreadable)) sizes[name] = entry.file_size(unreadable);
     }
     for (const auto& [name, size] : sizes) hash.add(name).add(size);
+    if (!sizes.empty()) hash.add(hash_contents(file / std::next(sizes.begin(), std::ssize(sizes) / 2)->first));
     return hash.value();
 }
 
