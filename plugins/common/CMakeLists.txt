@@ -24,3 +24,5 @@ target_link_libraries(common_topics PUBLIC Wrasse::sdk PRIVATE Eigen3::Eigen)
 add_library(common_tool STATIC EXCLUDE_FROM_ALL footage.cpp tool.cpp)
 target_include_directories(common_tool PUBLIC ..)
 target_link_libraries(common_tool PUBLIC CLI11::CLI11 Wrasse::harness Wrasse::mcap PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+
+add_subdirectory(resnet)

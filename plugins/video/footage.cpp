@@ -14,7 +14,8 @@ namespace wrasse::video {
 
 Footage::Footage(Address address, Selection selection, ReadContext context)
     : address_(std::move(address)), selection_(selection), context_(std::move(context)) {
-    av_log_set_level(AV_LOG_QUIET);  // Faults are reported once, with the input's name.
+    av_log_set_level(AV_LOG_QUIET);           // Faults are reported once, with the input's name.
+    if (address_.can_block()) libavformat();  // Before the clock starts.
     try {
         if (!address_.can_block()) open();
     } catch (const Unreadable& error) {
@@ -35,11 +36,16 @@ void Footage::open() {
     } else if (!address_.scheme.starts_with("rtsp") && !avio_find_protocol_name(address_.location.c_str())) {
         throw Unreadable("its scheme is unknown; use a path, or rtsp, rtp, udp, tcp or http");
     }
+    const bool is_first_pass = !reader_;
     reader_.reset();
     taken_ = sound_ = 0;
     timeline_.splice();
     if (address_.kind == Address::Kind::images) {
-        if (const std::string found = locate_images(address_.location); found != address_.location) {
+        const std::string found = locate_images(address_.location);
+        if (const std::string videos = is_first_pass ? videos_in(address_.location) : ""; !videos.empty()) {
+            context_.warn(fmt::format("{} also holds {}; only its images are read", address_.shown, videos));
+        }
+        if (found != address_.location) {
             context_.note(fmt::format("{} has no images of its own; reading {}", address_.shown, found));
             address_.location = found;
         }
@@ -94,7 +100,7 @@ std::optional<Footage::Shot> Footage::read(const Allocate& allocate) try {
     if (!picture) return std::nullopt;
     converter_.convert(*picture, allocate);
     const std::int64_t period = picture->period * static_cast<std::int64_t>(selection_.stride);
-    return Shot{timeline_.place(picture->time, period), std::move(picture->source)};
+    return Shot{timeline_.place(picture->time, period), std::move(picture->source), picture->time.value_or(0)};
 } catch (const Unreadable& error) {
     if (context_.stopping()) return std::nullopt;
     throw named(error);

@@ -33,7 +33,7 @@ struct Swapping : ::testing::TestWithParam<Clock>, Rig {
             for (const Json& request : requests) {
                 await_calls(running, 2, 3);
                 try {
-                    replies.push_back(controls.answer(request).at("done"));
+                    replies.push_back(controls.answer(control::parse_request(request.dump())).at("done"));
                 } catch (const std::runtime_error& refusal) {
                     replies.emplace_back(refusal.what());
                 }
@@ -103,6 +103,22 @@ TEST_P(Swapping, ANewSourceCarriesOnWhereTheOldOneWas) {
     EXPECT_THAT(additions(outcome), ::testing::ElementsAre(0));
 }
 
+TEST(ControlRequest, WithAWrongKeyIsRefusedUnlessItStopsTheVehicle) {
+    const auto refusal = [](const char* text) -> std::string {
+        try {
+            control::parse_request(text);
+            return "";
+        } catch (const WrongGraph& wrong) {
+            return wrong.what();
+        }
+    };
+    EXPECT_THAT(refusal(R"({"command": "arm", "after": 60})"), HasSubstr("did you mean 'after_s'?"));
+    EXPECT_THAT(refusal(R"({"command": "arm", "after_s": "60"})"), HasSubstr(R"("after_s" must be a number)"));
+    EXPECT_THAT(refusal(R"({"command": "set", "target": "a.b"})"), HasSubstr(R"(needs "value")"));
+    EXPECT_EQ(refusal(R"({"command": "disarm", "after": 60})"), "");
+    EXPECT_EQ(control::parse_request(R"({"command": "arm", "after_s": 60})").after_s, 60);
+}
+
 TEST(Swap, DeepensAShallowQueueWhileTheNodeIsAway) {
     Rig rig;
     rig.on_call = [](wrasse::Run& running, const std::string&, const Call& call) {
@@ -136,10 +152,10 @@ TEST(Swap, AThousandOfThemLeakNothing) {
         // The first thousand fill the list of events.
         for (int swaps = 1; swaps <= 2000; ++swaps) {
             const char* edition = swaps % 2 == 0 ? "first_edition" : "second_edition";
-            controls.answer({{"command", "swap"},
-                             {"node", "r"},
-                             {"type", "probe.edition"},
-                             {"plugin_paths", {probe_folder(edition)}}});
+            controls.answer({.command = control::Request::Command::swap,
+                             .node = "r",
+                             .type = "probe.edition",
+                             .plugin_paths = {probe_folder(edition)}});
             if (swaps % 1000 == 0) held.push_back(holdings());
         }
         running.interrupt();
