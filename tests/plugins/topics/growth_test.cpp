@@ -57,7 +57,7 @@ TEST(GrowingTopics, FollowTheTrueNumberOfKindsOfGround) {
         OnlineLda model = growing_model(kinds);
         Seabed seabed{kinds, 100};
         seabed.swim(model, 150);
-        EXPECT_NEAR(model.counts().topics(), kinds, kinds / 5);
+        EXPECT_NEAR(model.counts().topics(), kinds, 0.2 * kinds);
         EXPECT_GT(seabed.agreement.nmi(), 0.8) << kinds << " kinds";
     }
 }
