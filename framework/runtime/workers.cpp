@@ -5,10 +5,19 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <atomic>
 #include <deque>
 #include <optional>
 
 namespace wrasse {
+namespace {
+
+/// ThreadSanitizer cannot see into Debian's TBB, so these repeat the two orderings that TBB gives: a task begins after
+/// it is enqueued, and ends before the graph's wait does.
+std::atomic<unsigned> tasks_enqueued;
+std::atomic<unsigned> tasks_ended;
+
+}  // namespace
 
 using tbb::flow::continue_msg;
 
@@ -42,14 +51,21 @@ Workers::Workers(unsigned threads, std::size_t nodes, std::function<void(std::si
     }
 }
 
-Workers::~Workers() { flow_->graph->wait_for_all(); }
+Workers::~Workers() {
+    flow_->graph->wait_for_all();
+    tasks_ended.load(std::memory_order_acquire);
+}
 
 void Workers::wake(std::size_t node) {
     // A worker's own try_put() goes on top of its stack, where a busy node would bury the others for ever.
     flow_->graph->reserve_wait();
+    tasks_enqueued.fetch_add(1, std::memory_order_release);
     flow_->arena.enqueue([&flow = *flow_, node] {
+        tasks_enqueued.load(std::memory_order_acquire);
         flow.nodes[node].try_put({});
-        flow.graph->release_wait();
+        tbb::flow::graph& graph = *flow.graph;
+        tasks_ended.fetch_add(1, std::memory_order_release);
+        graph.release_wait();
     });
 }
 

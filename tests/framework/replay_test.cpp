@@ -147,7 +147,7 @@ TEST_F(Replay, GivesANodeItsFileAsItWasAndOverwritesNothing) {
 TEST_F(Replay, ShowsWhatAChangeWouldHaveCommandedAndStartsNoDriver) {
     launch(R"("c": {"type": "probe.counter", "params": {"count": 1e9, "period": 0.01}},
               "m": {"type": "probe.mixer", "params": {"slices": 2}, "in": {"a": "c.out"}},
-              "r": {"type": "probe.relay", "in": {"in": "c.out"}},
+              "r": {"type": "probe.relay", "in": {"in": {"from": "c.out", "policy": "wait"}}},
               "s": {"type": "probe.supervisor", "in": {"in": "r.out"}},
               "a": {"type": "probe.actuator", "params": {"file": "moved"}, "in": {"in": "s.out"}})");
     await_more_calls("s");
