@@ -14,7 +14,6 @@
 #include <fstream>
 #include <map>
 #include <memory>
-#include <sstream>
 
 #include "common/csv.hpp"
 
@@ -26,6 +25,7 @@ using Cells = std::vector<std::string>;
 
 constexpr int labels_version = 1;
 constexpr int sharpest_turn = 3;
+constexpr std::size_t largest_labels = 64 << 20;
 
 enum Column : std::size_t { file_column, frame_column, yaw_column, pitch_column, version_column };
 constexpr std::array<std::string_view, 5> column_names{"file", "frame", "yaw", "pitch", "version"};
@@ -66,12 +66,17 @@ BadLabels cannot(std::string_view verb, const fs::path& csv) {
 
 std::string text_of(const fs::path& csv) {
     if (fs::is_directory(csv)) throw BadLabels{csv.string() + " is a folder: name the CSV file of labels"};
-    const std::ifstream stream(csv, std::ios::binary);
+    std::ifstream stream(csv, std::ios::binary);
     if (!stream) throw cannot("read", csv);
-    std::string text = (std::ostringstream{} << stream.rdbuf()).str();
+    std::string text;
+    for (std::array<char, 1 << 16> block; stream && text.size() <= largest_labels;) {
+        text.append(block.data(), stream.read(block.data(), block.size()).gcount());
+    }
+    if (stream.bad()) throw cannot("read", csv);
     if (text.find('\0') != std::string::npos) {
         throw BadLabels{csv.string() + ":1: this is not plain text; save it as \"CSV UTF-8\""};
     }
+    if (text.size() > largest_labels) throw BadLabels{csv.string() + " is over 64 MB; split it into several files"};
     return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
 }
 

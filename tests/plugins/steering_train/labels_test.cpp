@@ -26,6 +26,12 @@ struct LabelsFile : ::testing::Test {
     fs::path csv = folder / "labels.csv";
 };
 
+TEST_F(LabelsFile, ThatIsReallyAVideoIsRefusedUnread) {
+    write_file(csv, "");
+    fs::resize_file(csv, std::uintmax_t{200} << 30);
+    EXPECT_THROW(read_labels(csv), BadLabels);
+}
+
 TEST_F(LabelsFile, IsWrittenAsDocumented) {
     append_label(csv, {folder / "images/0001.jpg"}, Turn{-1, 0});
     append_label(csv, {folder / "dive, 2.mp4", 250}, Turn{3, 1});
