@@ -1,8 +1,10 @@
+include("${PROJECT_SOURCE_DIR}/plugins/common/kalibr.cmake")
+find_package(Eigen3 REQUIRED NO_MODULE)
 pkg_check_modules(FuzzDeflate REQUIRED IMPORTED_TARGET libdeflate)
 
 # What the fuzzers' own files include.
 add_library(fuzz_headers INTERFACE)
-foreach(folder framework plugins plugins/features/orb plugins/steering sdk/mcap/src)
+foreach(folder framework plugins plugins/features/orb plugins/steering plugins/topics plugins/video sdk/mcap/src)
     target_include_directories(fuzz_headers INTERFACE "${PROJECT_SOURCE_DIR}/${folder}")
 endforeach()
 target_link_libraries(fuzz_headers INTERFACE
@@ -13,7 +15,7 @@ if(NOT WRASSE_FUZZ)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${sources})
     target_compile_definitions(fuzzers PRIVATE WRASSE_FUZZER=graph_fuzzer)
-    target_link_libraries(fuzzers PRIVATE fuzz_headers)
+    target_link_libraries(fuzzers PRIVATE fuzz_headers Eigen3::Eigen)
     return()
 endif()
 
@@ -35,6 +37,7 @@ find_package(Boost REQUIRED CONFIG)
 add_subdirectory(../framework/probes probes)
 
 add_fuzzer(bag LIBRARIES video_objects)
+add_fuzzer(calibration LIBRARIES common_kalibr)
 add_fuzzer(cdr)
 add_fuzzer(control SOURCES framework/control/request.cpp framework/graph/document.cpp framework/graph/fault.cpp
     LIBRARIES Wrasse::control)
@@ -43,6 +46,9 @@ add_fuzzer(graph SOURCES framework/graph/*.cpp framework/host/*.cpp LIBRARIES Bo
 add_dependencies(fuzz-graph probe)
 add_fuzzer(labels SOURCES plugins/steering/labels/csv.cpp plugins/steering/labels/labels.cpp)
 add_fuzzer(mcap SOURCES framework/replay/recording.cpp LIBRARIES PkgConfig::FuzzDeflate)
+add_fuzzer(sweep
+    SOURCES framework/sweep/design.cpp framework/sweep/plan.cpp framework/graph/document.cpp framework/graph/duration.cpp
+            framework/graph/fault.cpp framework/graph/settings.cpp framework/host/declarations.cpp)
 add_fuzzer(tiff LIBRARIES video_objects)
 add_fuzzer(vocabulary SOURCES plugins/features/orb/vocabulary.cpp LIBRARIES common_files)
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/builtin_vocabulary.inc" [[""]])

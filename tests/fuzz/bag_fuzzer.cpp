@@ -1,6 +1,7 @@
-/// ROS 1 bags and MCAP files, as far as upright images.
+/// ROS 1 bags and MCAP files, as far as upright images and readings.
 #include "fuzzer.hpp"
 
+#include "video/dive/sensor_topic.hpp"
 #include "video/image_topic.hpp"
 #include "video/timeline.hpp"
 
@@ -9,6 +10,7 @@ namespace wrasse::fuzz {
 static void read_bag(std::string_view bytes) {
     const video::ReadContext context;
     const video::Address address{as_file(bytes, "input.bag").native()};
+    for (video::SensorTopic depths{{address.location}, "/depth", video::Feed::depth}; depths.next();) continue;
     video::ImageTopic topic{address, context, bytes.size() % 3};
     video::Converter converter;
     video::Timeline timeline;

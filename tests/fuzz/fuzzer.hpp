@@ -19,12 +19,14 @@ struct Fuzzer {
 
 /// Each is in the file of its name.
 Fuzzer bag_fuzzer();
+Fuzzer calibration_fuzzer();
 Fuzzer cdr_fuzzer();
 Fuzzer control_fuzzer();
 Fuzzer course_fuzzer();
 Fuzzer graph_fuzzer();
 Fuzzer labels_fuzzer();
 Fuzzer mcap_fuzzer();
+Fuzzer sweep_fuzzer();
 Fuzzer tiff_fuzzer();
 Fuzzer vocabulary_fuzzer();
 

@@ -136,6 +136,7 @@ def tiny():
         ("CompressedImage", {"format": "pgm", "data": np.frombuffer(b"P5 4 4 255 " + grey.tobytes(), np.uint8)}),
     ]
     entries = [("/cam", EPOCH + n, kind, n, fields) for n, (kind, fields) in enumerate(2 * kinds)]
+    entries.append(("/depth", EPOCH + 9, "FluidPressure", 9, {"fluid_pressure": 2e5, "variance": 0.0}))
     for compression in (None, *rosbag1.Writer.CompressionFormat):
         write_ros1(f"{compression}.bag", entries, compression, chunk_size=300)
     for compression in CompressionType:
