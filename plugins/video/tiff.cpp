@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
-#include <vector>
+#include <memory>
 
 #include "still.hpp"
 
@@ -37,6 +37,8 @@ public:
 
 private:
     static constexpr tmsize_t largest_block = tmsize_t{1} << 31;
+    static constexpr std::size_t most_pixel_bytes = 64;
+    static constexpr std::size_t largest_spare_tile = 64 << 20;  ///< Bytes. A tile may overhang a small image.
 
     static int keep_message(TIFF*, void* kept, const char*, const char* format, va_list arguments) {
         std::array<char, 256> text{};
@@ -89,14 +91,18 @@ private:
         const tmsize_t row_bytes = tiled ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff);
         const tmsize_t block_bytes = tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
         require(columns > 0 && rows > 0 && block_bytes > 0 && block_bytes < largest_block);
-        std::vector<std::uint8_t> block(block_bytes + 2);  // The spare bytes let `sample` read three at a time.
+        if (static_cast<std::size_t>(block_bytes) > width_ * height_ * most_pixel_bytes + largest_spare_tile) {
+            throw Unreadable("the TIFF is damaged: its tiles or strips are far larger than its image");
+        }
+        // Not cleared, so that a false size costs no memory. The spare bytes let `sample` read three at a time.
+        const auto block = std::make_unique_for_overwrite<std::uint8_t[]>(block_bytes + 2);
 
         for (std::size_t top = 0; top < height_; top += rows) {
             for (std::size_t left = 0; left < width_; left += columns) {
                 for (int channel = 0; channel < channels; ++channel) {
                     if (planar || channel == 0) {
-                        require((tiled ? TIFFReadTile(tiff, block.data(), left, top, 0, channel)
-                                       : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, channel), block.data(),
+                        require((tiled ? TIFFReadTile(tiff, block.get(), left, top, 0, channel)
+                                       : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, channel), block.get(),
                                                               block_bytes)) > 0);
                     }
                     for (std::size_t y = top; y < std::min(top + rows, height_); ++y) {

@@ -6,6 +6,7 @@
 #include <wrasse/messages/opencv.hpp>
 
 #include <algorithm>
+#include <map>
 #include <random>
 
 #include <opencv2/imgcodecs.hpp>
@@ -77,6 +78,22 @@ TEST_F(Images, AreFoundOneFolderDownUnlessThatLeavesAChoice) {
 
     fs::copy(folder / "left", folder / "right");
     EXPECT_THAT(refusal(folder), HasSubstr("several folders (left, right)"));
+}
+
+TEST_F(Images, WithFalseSizesAreRefusedBeforeTheyTakeMemory) {
+    const auto tiled = [&](std::uint32_t side, std::uint32_t tile) {
+        std::string bytes{"II*\0\x08\0\0\0\x09\0", 10};
+        const std::map<std::uint32_t, std::uint32_t> tags{{256, side}, {257, side}, {258, 16}, {259, 32773}, {262, 1},
+                                                          {322, tile}, {323, tile}, {324, 8},  {325, 8}};
+        for (const auto& [tag, value] : tags) {
+            const std::array<std::uint32_t, 3> one_long{tag | 4U << 16, 1, value};
+            bytes.append(reinterpret_cast<const char*>(one_long.data()), sizeof one_long);
+        }
+        write_file(folder / "a.tif", bytes.append(4, '\0'));
+        return refusal(folder / "a.tif");
+    };
+    EXPECT_THAT(tiled(16, 32'000), HasSubstr("far larger than its image"));
+    EXPECT_THAT(tiled(16'000, 16'000), HasSubstr("250 megapixels"));
 }
 
 TEST_F(Images, AreNotTakenForTheVideosBesideThem) {
