@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <numeric>
 #include <utility>
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::size_t max_faults = 500;
 constexpr std::size_t max_choices_listed = 16;
+constexpr std::size_t max_shortlist = 256;
 constexpr std::size_t max_letters_compared = 64;
 
 /// Levenshtein's distance, blind to letter case.
@@ -28,6 +30,28 @@ std::size_t edits(std::string_view from, std::string_view to) {
         }
     }
     return row.back();
+}
+
+/// How many letters the two do not have in common, in any order: a quick sign of how far apart they are.
+int unshared_letters(std::string_view from, std::string_view to) {
+    std::array<int, 32> surplus{};  // Five bits of a letter are blind to its case.
+    for (const char letter : from.substr(0, max_letters_compared)) ++surplus[letter & 31];
+    for (const char letter : to.substr(0, max_letters_compared)) --surplus[letter & 31];
+    return std::transform_reduce(surplus.begin(), surplus.end(), 0, std::plus{}, [](int n) { return std::abs(n); });
+}
+
+/// The first of those that are equally near. Only a shortlist is compared closely, since a large graph may have
+/// hundreds of faults among thousands of names.
+const std::string& nearest_name(std::string_view unknown, const std::vector<std::string>& names) {
+    std::vector<std::pair<std::size_t, std::size_t>> ranks;  // A distance, and an index
+    ranks.reserve(names.size());
+    for (const std::string& name : names) ranks.emplace_back(unshared_letters(unknown, name), ranks.size());
+    if (ranks.size() > max_shortlist) {
+        std::ranges::nth_element(ranks, ranks.begin() + max_shortlist);
+        ranks.resize(max_shortlist);
+    }
+    for (auto& [distance, index] : ranks) distance = edits(unknown, names[index]);
+    return names[std::ranges::min(ranks).second];
 }
 
 std::string list(const std::set<Fault>& faults) {
@@ -57,8 +81,7 @@ void Faults::throw_if_any() const {
 
 std::string suggestion(std::string_view unknown, const std::vector<std::string>& valid) {
     if (valid.empty()) return "";
-    const std::string& nearest =
-        *std::ranges::min_element(valid, {}, [&](const std::string& name) { return edits(unknown, name); });
+    const std::string& nearest = nearest_name(unknown, valid);
     if (edits(unknown, nearest) <= std::max<std::size_t>(2, unknown.size() / 3)) {
         return fmt::format("; did you mean '{}'?", nearest);
     }

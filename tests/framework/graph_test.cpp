@@ -175,6 +175,12 @@ TEST_F(GraphFile, RefusesTextThatItsSubgraphsWouldMultiply) {
                 HasSubstr("200 bytes at most"));
 }
 
+TEST(Suggestion, FindsTheNearestAmongThousandsOfNames) {
+    std::vector<std::string> names(10'000);
+    for (int number = 0; std::string & name : names) name = fmt::format("camera_{}", number++);
+    EXPECT_EQ(suggestion("Camrea_7312", names), "; did you mean 'camera_7312'?");
+}
+
 TEST(SwappedSender, NeedNotSendWhatOnlyOptionalInputsRead) {
     const Rig rig;
     const auto read_by = [](std::string_view type, std::string_view input) {
