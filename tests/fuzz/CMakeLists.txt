@@ -36,6 +36,8 @@ endfunction()
 find_package(Boost REQUIRED CONFIG)
 add_subdirectory(../framework/probes probes)
 
+set(saved_topics plugins/topics/counts.cpp plugins/topics/labelled_frame.cpp plugins/topics/storage.cpp)
+
 add_fuzzer(bag LIBRARIES video_objects)
 add_fuzzer(calibration LIBRARIES common_kalibr)
 add_fuzzer(cdr)
@@ -44,12 +46,16 @@ add_fuzzer(control SOURCES framework/control/request.cpp framework/graph/documen
 add_fuzzer(course SOURCES plugins/mission/course.cpp)
 add_fuzzer(graph SOURCES framework/graph/*.cpp framework/host/*.cpp LIBRARIES Boost::headers ${MD_LIBRARY})
 add_dependencies(fuzz-graph probe)
-add_fuzzer(labels SOURCES plugins/steering/labels/csv.cpp plugins/steering/labels/labels.cpp)
+add_fuzzer(labels SOURCES plugins/steering/labels/labels.cpp LIBRARIES common_csv)
 add_fuzzer(mcap SOURCES framework/replay/recording.cpp LIBRARIES PkgConfig::FuzzDeflate)
+add_fuzzer(rost SOURCES ${saved_topics} plugins/topics/rost/model_csv.cpp plugins/topics/rost/number_rows.cpp
+    LIBRARIES common_csv common_files hwy::hwy)
+add_fuzzer(safetensors SOURCES plugins/common/resnet/safetensors.cpp LIBRARIES common_files)
 add_fuzzer(sweep
     SOURCES framework/sweep/design.cpp framework/sweep/plan.cpp framework/graph/document.cpp framework/graph/duration.cpp
             framework/graph/fault.cpp framework/graph/settings.cpp framework/host/declarations.cpp)
 add_fuzzer(tiff LIBRARIES video_objects)
+add_fuzzer(topics SOURCES ${saved_topics} LIBRARIES common_files hwy::hwy)
 add_fuzzer(vocabulary SOURCES plugins/features/orb/vocabulary.cpp LIBRARIES common_files)
 file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/builtin_vocabulary.inc" [[""]])
 target_include_directories(fuzz-vocabulary PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -26,8 +26,11 @@ Fuzzer course_fuzzer();
 Fuzzer graph_fuzzer();
 Fuzzer labels_fuzzer();
 Fuzzer mcap_fuzzer();
+Fuzzer rost_fuzzer();
+Fuzzer safetensors_fuzzer();
 Fuzzer sweep_fuzzer();
 Fuzzer tiff_fuzzer();
+Fuzzer topics_fuzzer();
 Fuzzer vocabulary_fuzzer();
 
 /// The file `name` in the current folder, holding `bytes`.
