@@ -19,6 +19,14 @@ namespace {
 
 constexpr int plan_version = 1;
 
+/// A plan has none, and the library would round one silently, or overflow.
+bool has_fraction(const nlohmann::json& json, int depth = 0) {
+    constexpr int deeper_than_any_plan = 8;
+    const auto within = [&](const nlohmann::json& item) { return has_fraction(item, depth + 1); };
+    return json.is_structured() ? depth < deeper_than_any_plan && std::ranges::any_of(json, within)
+                                : json.is_number_float();
+}
+
 bool is_sound(const Plan& plan) {
     const auto fits = [&](const Variant& variant) {
         return variant.baseline < plan.variants.size() && variant.cells.size() == plan.columns.size();
@@ -53,6 +61,8 @@ Plan read_plan(const std::filesystem::path& file) {
         if (json.at("version") != plan_version) {
             cause = fmt::format("it is of version {}, and this Wrasse reads version {}", json["version"].dump(),
                                 plan_version);
+        } else if (has_fraction(json)) {
+            cause = "one of its numbers is not whole";
         } else if (Plan plan = json; is_sound(plan)) {
             return plan;
         }

@@ -275,6 +275,15 @@ TEST(Estimate, HasStudentsInterval) {
     EXPECT_FALSE(sweep::Estimate({5}).excludes_zero());
 }
 
+TEST(SweepPlan, WithANumberThatIsNotWholeIsRefused) {
+    const TemporaryFolder folder;
+    std::string text = sweep::write_plan({.variants = {{"a"}}, .inputs = {""}, .seeds = {1234}, .conditions = {"a"}});
+    write_file(folder / "plan.json", text);
+    EXPECT_EQ(sweep::read_plan(folder / "plan.json").seeds.at(0), 1234);
+    write_file(folder / "plan.json", text.replace(text.find("1234"), 4, "1e30"));
+    EXPECT_THROW(sweep::read_plan(folder / "plan.json"), std::runtime_error);
+}
+
 /// Of two variants on one input, whose runs take turns. A NaN is a failure.
 sweep::Results results_of(const std::vector<double>& values) {
     sweep::Results results{{.variants = {{"a"}, {"b"}}, .inputs = {""}, .metrics = {{"m"}}, .conditions = {"a", "b"}}};

@@ -41,6 +41,12 @@ std::vector<float> read_floats(std::istream& file, const std::string& type, std:
     return values;
 }
 
+/// The library would round any other number silently, or overflow.
+const nlohmann::json& whole_numbers(const nlohmann::json& list) {
+    if (std::ranges::all_of(list, &nlohmann::json::is_number_unsigned)) return list;
+    throw std::runtime_error{"it is damaged: a size or an offset is no whole number"};
+}
+
 template <class T>
 void append_bytes(std::string& bytes, const std::vector<T>& values) {
     bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
@@ -99,7 +105,7 @@ Safetensors parse_safetensors(std::istream& file, std::uint64_t size) {
             contents.metadata = entry.get<Metadata>();
             continue;
         }
-        const auto [begin, end] = entry.at("data_offsets").get<std::array<std::uint64_t, 2>>();
+        const auto [begin, end] = whole_numbers(entry.at("data_offsets")).get<std::array<std::uint64_t, 2>>();
         if (end > size - start) {
             throw std::runtime_error{
                 fmt::format("it is cut off at {} bytes, before the end of the tensor '{}'; copy it again", size, name)};
@@ -109,7 +115,7 @@ Safetensors parse_safetensors(std::istream& file, std::uint64_t size) {
 
         const auto type = entry.at("dtype").get<std::string>();
         if (type != "F32" && type != "F16" && type != "BF16") continue;
-        const auto shape = entry.at("shape").get<Shape>();
+        const auto shape = whole_numbers(entry.at("shape")).get<Shape>();
         double count = 1;  // Cannot wrap round, and is exact for any size that a file can have
         for (const std::int64_t side : shape) count *= side < 0 ? NAN : static_cast<double>(side);
         if (count * (type == "F32" ? 4 : 2) != static_cast<double>(end - begin)) {

@@ -102,6 +102,11 @@ TEST_F(ModelFile, IsRefusedWithTheCauseWhenItIsSomethingElse) {
         testing::write_file(file, bytes);
         expect_refusal("not a safetensors file");
     }
+    for (const std::string header : {R"({"t": {"dtype": "F32", "shape": [0], "data_offsets": [0, 1e30]}})",
+                                     R"({"t": {"dtype": "F32", "shape": [0.5], "data_offsets": [0, 0]}})"}) {
+        testing::write_file(file, static_cast<char>(header.size()) + std::string(7, '\0') + header);
+        expect_refusal("no whole number");
+    }
     expect_refusal("not a steering model", [](Safetensors& it) { it.metadata = {{"format", "pt"}}; });
     expect_refusal("version 2", [](Safetensors& it) { it.metadata["format_version"] = "2"; });
     expect_refusal("'resnet50'", [](Safetensors& it) { it.metadata["architecture"] = "resnet50"; });
