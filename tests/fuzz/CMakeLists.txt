@@ -8,12 +8,15 @@ foreach(folder framework plugins plugins/features/orb plugins/steering plugins/t
     target_include_directories(fuzz_headers INTERFACE "${PROJECT_SOURCE_DIR}/${folder}")
 endforeach()
 target_link_libraries(fuzz_headers INTERFACE
-    wrasse_test_support Wrasse::hosting Wrasse::mcap OpenCV::core fmt::fmt nlohmann_json::nlohmann_json)
+    wrasse_test_support Wrasse::control Wrasse::hosting Wrasse::mcap OpenCV::core fmt::fmt nlohmann_json::nlohmann_json)
 
 if(NOT WRASSE_FUZZ)
-    # Never built: it has the linter read them all as one file.
+    # Never built: it has the linter read them, as two files. In one, it would confuse our Event with OpenCV's.
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${sources})
+    set_target_properties(fuzzers PROPERTIES UNITY_BUILD_MODE GROUP)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP others)
+    set_source_files_properties(bag_fuzzer.cpp tiff_fuzzer.cpp PROPERTIES UNITY_GROUP video)
     target_compile_definitions(fuzzers PRIVATE WRASSE_FUZZER=graph_fuzzer)
     target_link_libraries(fuzzers PRIVATE fuzz_headers Eigen3::Eigen)
     return()
@@ -41,8 +44,7 @@ set(saved_topics plugins/topics/counts.cpp plugins/topics/labelled_frame.cpp plu
 add_fuzzer(bag LIBRARIES video_objects)
 add_fuzzer(calibration LIBRARIES common_kalibr)
 add_fuzzer(cdr)
-add_fuzzer(control SOURCES framework/control/request.cpp framework/graph/document.cpp framework/graph/fault.cpp
-    LIBRARIES Wrasse::control)
+add_fuzzer(control SOURCES framework/control/request.cpp framework/graph/document.cpp framework/graph/fault.cpp)
 add_fuzzer(course SOURCES plugins/mission/course.cpp)
 add_fuzzer(graph SOURCES framework/graph/*.cpp framework/host/*.cpp LIBRARIES Boost::headers ${MD_LIBRARY})
 add_dependencies(fuzz-graph probe)
