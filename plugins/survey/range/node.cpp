@@ -36,6 +36,7 @@ struct RangeNode : Node {
         std::vector<Point> points;
         Obstacles seen;
         double weights = 0;
+        const double half_baseline = pair->right_to_left.translation().x() / 2;
         for (const Eigen::Vector3d& optical : rig->triangulate(as_mat(*left), as_mat(*right))) {
             const Point point{optical.z(), -optical.x(), -optical.y()};
             if (is_surface(point)) continue;
@@ -43,7 +44,8 @@ struct RangeNode : Node {
             const double distance = optical.norm();
             const double bearing = std::atan2(point.y, point.x);
             if (distance < seen.nearest) std::tie(seen.nearest, seen.nearest_bearing) = std::pair{distance, bearing};
-            seen.mean_bearing += bearing / distance;
+            // What both cameras see is even about the point between them, and not about either.
+            seen.mean_bearing += std::atan2(point.y + half_baseline, point.x) / distance;
             weights += 1 / distance;
         }
         ++pairs;
@@ -70,12 +72,12 @@ struct RangeNode : Node {
     }
 
 private:
-    /// Taking the camera to look along the body.
+    /// Waves match badly, so this is all that lies over half way up. The camera is taken to look along the body.
     bool is_surface(const Point& point) const {
         if (!imu || !depth || observed() - std::min(imu.time(), depth.time()) > 1s) return false;
         const auto& [x, y, z, w] = imu->orientation;
         const double rise = (Eigen::Quaterniond{w, x, y, z} * Eigen::Vector3d{point.x, point.y, point.z}).z();
-        return rise > std::max(0.8 * depth->depth - 0.1, 0.0);
+        return rise > depth->depth / 2;
     }
 };
 WRASSE_NODE(RangeNode, "survey.range", "Measures the distance and bearing of obstacles from a stereo pair");

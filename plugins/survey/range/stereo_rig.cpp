@@ -46,7 +46,8 @@ std::vector<Eigen::Vector3d> StereoRig::triangulate(const cv::Mat& left, const c
     const Pinhole& view = left_.pinhole();
     std::vector<Eigen::Vector3d> points;
     for (const auto& [pixel, disparity] :
-         match_rows({left_.grey(left), left_.mask()}, {right_.grey(right), right_.mask()})) {
+         match_rows({left_.grey(left), left_.mask()}, {right_.grey(right), right_.mask()},
+                    static_cast<float>(view.centre.y()))) {
         points.emplace_back(to_left_ * view.ray(pixel) * (view.focal.x() * baseline_ / disparity));
     }
     return points;

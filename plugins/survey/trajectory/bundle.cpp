@@ -37,12 +37,16 @@ class NormalEquations {
 public:
     NormalEquations(Bundle& bundle, double focal, double outlier)
         : bundle_{bundle},
-          first_adjustable_{std::max(bundle.keyframes.size(), Bundle::adjustable + 1) - Bundle::adjustable},
+          first_adjustable_{std::min(std::max(bundle.keyframes.size(), Bundle::adjustable + 2) - Bundle::adjustable,
+                                     bundle.keyframes.size() - 1)},
           focal_{focal},
           outlier_{outlier} {
         depths_.reserve(bundle.landmarks.size());
         for (const Landmark& landmark : bundle.landmarks) add(landmark);
-        for (std::size_t k = first_adjustable_; k < bundle.keyframes.size(); ++k) add_attitude(k);
+        for (std::size_t k = first_adjustable_; k < bundle.keyframes.size(); ++k) {
+            add_attitude(k);
+            if (k >= 2 && bundle.keyframes[k].sensed_axes) add_inertia(k);
+        }
     }
 
     void apply() {
@@ -133,6 +137,30 @@ private:
         weight /= (error.array().abs() * weight.sqrt() / 3).max(1);  // Huber's: a compass can be far out.
         hessian_.diagonal().segment<3>(column_of(index)) += weight.matrix();
         gradient_.segment<3>(column_of(index)) += (weight * error.array()).matrix();
+    }
+
+    /// A vehicle's velocity changes slowly. That holds the unit where few landmarks do, as over a head of coral.
+    void add_inertia(std::size_t last) {
+        constexpr double change = 0.3;  // Of the speed, in a second
+        const std::array three{&bundle_.keyframes[last - 2], &bundle_.keyframes[last - 1], &bundle_.keyframes[last]};
+        const double before = three[1]->time - three[0]->time;
+        const double after = three[2]->time - three[1]->time;
+        const Vector3d old_velocity = (three[1]->pose.place - three[0]->pose.place) / before;
+        const Vector3d velocity = (three[2]->pose.place - three[1]->pose.place) / after;
+        const double spread = change * (before + after) / 2 * (old_velocity.norm() + velocity.norm()) / 2;
+        const double variance = spread * spread + (velocity - old_velocity).squaredNorm() / 16;
+        if (before + after > 2 || variance == 0) return;
+        const std::array slopes{1 / before, -1 / before - 1 / after, 1 / after};
+        for (std::size_t a = 0; a < 3; ++a) {
+            const int row = column_of(last - 2 + a) + 3;
+            if (row < 0) continue;
+            gradient_.segment<3>(row) += slopes[a] * (velocity - old_velocity) / variance;
+            for (std::size_t b = 0; b < 3; ++b) {
+                const int column = column_of(last - 2 + b) + 3;
+                if (column >= 0)
+                    hessian_.block<3, 3>(row, column).diagonal().array() += slopes[a] * slopes[b] / variance;
+            }
+        }
     }
 
     Bundle& bundle_;

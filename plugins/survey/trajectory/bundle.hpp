@@ -19,6 +19,7 @@ inline Eigen::Matrix3d looking_down() { return Eigen::Matrix3d{{0, -1, 0}, {-1, 
 
 struct Keyframe {
     std::size_t frame = 0;
+    double time = 0;
     CameraPose pose;
     std::optional<Eigen::Matrix3d> sensed_axes;  ///< By the IMU
     double sway = 0;                             ///< Without one: the radians by which it may well be tilted
@@ -34,7 +35,7 @@ struct Landmark {
 };
 
 struct Bundle {
-    /// Older keyframes stay where they are, and so hold the origin and the unit.
+    /// Older keyframes, and the first two, stay where they are, and so hold the origin and the unit.
     static constexpr std::size_t adjustable = 5;
 
     std::deque<Keyframe> keyframes;

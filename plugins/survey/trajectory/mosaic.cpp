@@ -84,7 +84,7 @@ Mosaic Tiles::lay(const View& view, std::span<const Station> stations) const {
     if (whole.empty() || !std::isfinite(whole.area())) return {};
     const double side =
         std::max(std::max(whole.width, whole.height) / longest_side, mean_altitude / view.pinhole().focal.x());
-    const cv::Rect sheet{0, 0, cvCeil(whole.width / side), cvCeil(whole.height / side)};
+    const cv::Rect sheet{0, 0, cvCeil(whole.width / side - 0.01), cvCeil(whole.height / side - 0.01)};
     const cv::Mat3f light = lighting();
 
     cv::Mat4f sums = cv::Mat4f::zeros(sheet.size());  // Weighted colour, and weight

@@ -42,14 +42,14 @@ void FloorOdometry::turn_to(const Matrix3d& axes) {
 
 Keyframe FloorOdometry::predict(double time, const std::optional<Matrix3d>& axes) const {
     constexpr double longest_guess = 30;  // Seconds
-    if (stations_.empty()) return {0, {axes.value_or(looking_down()), Vector3d::Zero()}, axes, sway_};
+    if (stations_.empty()) return {0, time, {axes.value_or(looking_down()), Vector3d::Zero()}, axes, sway_};
     const Station& last = stations_.back();
     CameraPose pose = last.pose;
     if (axes) pose.axes = last_sensed_ && last.tracked ? *axes * last_sensed_->transpose() * pose.axes : *axes;
     Vector3d step = pose.axes * velocity_ * std::max(std::min(time, tracked_at_ + longest_guess) - last.time, 0.0);
     step.z() = last.tracked ? std::clamp(step.z(), -last.altitude / 4, last.altitude / 4) : 0;
     pose.place += step;
-    return {stations_.size(), pose, axes, sway_};
+    return {stations_.size(), time, pose, axes, sway_};
 }
 
 bool FloorOdometry::follow(Tracker& tracker, const Pyramid& image, const Keyframe& guess) {

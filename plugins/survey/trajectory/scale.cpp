@@ -29,7 +29,7 @@ std::optional<ScaleClue> compare_heights(std::span<const Station> stations, std:
     const cv::Mat1d seen = both.col(0);
     const cv::Mat1d gauged = both.col(1);
     const double correlation = seen.dot(gauged) / (cv::norm(seen) * cv::norm(gauged));
-    if (cv::norm(gauged) < least_swing * std::sqrt(terms.rows) || !(correlation > 0.75)) return {};
+    if (cv::norm(gauged) < least_swing * std::sqrt(terms.rows) || !(correlation > 0.6)) return {};
     // The gauge is the noisier, so it is the one that is fitted.
     const double error = std::sqrt(std::max(1 / (correlation * correlation) - 1, 0.0) / terms.rows);
     return ScaleClue{0, seen.dot(gauged) / seen.dot(seen) / stations[0].altitude, 0.02 + 1.5 * error};
@@ -49,7 +49,7 @@ std::vector<ScaleClue> clues_from_altitudes(std::span<const Station> stations, s
 }
 
 std::vector<ScaleClue> clues_from_depth(std::span<const Station> stations, std::span<const double> heights) {
-    constexpr double stretch = 6;  // Altitudes
+    constexpr double stretch = 14;  // Altitudes
     constexpr std::size_t least_stations = 12;
     std::vector<ScaleClue> clues;
     for (std::size_t first = 0, end = 0; first < stations.size(); first = std::max((first + end) / 2, first + 1)) {

@@ -12,7 +12,6 @@ namespace {
 using Eigen::Vector3d;
 
 constexpr std::size_t least_found = 12;
-constexpr std::size_t least_carried = 8;
 constexpr double keyframe_shift = 0.12;  // Of the picture's height
 
 cv::Point2f mapped(const cv::Matx33d& homography, cv::Point2f at) {
@@ -86,8 +85,8 @@ std::optional<Sighting> Tracker::follow(const Pyramid& image, const Keyframe& gu
     }
     if (!is_sound(trial)) return {};
 
-    if (trial.carried < least_carried && guess.sensed_axes) keep_pace(trial, guess.pose);
-    const CameraPose pose = trial.pose();
+    if (guess.sensed_axes) keep_pace(trial, guess.pose);
+    CameraPose pose = trial.pose();
     first_found_ = std::max(first_found_, trial.found);
     if (shift_between(bundle_.keyframes.back().pose, pose) > keyframe_shift * pinhole_.size.height ||
         trial.found < std::max(first_found_ * 3 / 5, 2 * least_found)) {
@@ -105,6 +104,8 @@ std::optional<Sighting> Tracker::follow(const Pyramid& image, const Keyframe& gu
         key_image_ = image;
         first_found_ = 0;
         choose_landmarks();
+    } else {
+        pose.place += bundle_.keyframes.back().pose.place - trial.bundle.keyframes.end()[-2].pose.place;
     }
     return Sighting{pose, trial.carried};
 }
@@ -184,13 +185,16 @@ std::optional<Keyframe> Tracker::search(const Pyramid& image, Keyframe guess) co
     return guess;
 }
 
-/// New landmarks fit a step of any length, so with too few old ones the vehicle is taken to have kept its speed.
+/// New landmarks fit a step of any length: a head of coral that fills the view looks like a spurt over the floor. So
+/// unless enough old ones vouch for a change of speed, and the larger it is the more must, there has been none.
 void Tracker::keep_pace(Trial& trial, const CameraPose& guess) const {
     const std::size_t key = bundle_.keyframes.size() - 1;
     const Vector3d from = bundle_.keyframes.back().pose.place;
     const Vector3d step = trial.pose().place - trial.bundle.keyframes[key].pose.place;
     const double stretch = (guess.place - from).norm() / step.norm();
     if (step.norm() < (from.z() - floor_) / 10 || stretch < 0.3 || stretch > 3) return;
+    if (static_cast<double>(trial.carried) >= std::min(6 + 120 * std::abs(std::log(stretch)), 40.0)) return;
+    trial.carried = 0;
     std::ranges::copy(bundle_.keyframes, trial.bundle.keyframes.begin());
     trial.bundle.keyframes.back().pose.place = from + stretch * step;
     for (std::size_t i = 0; i < bundle_.landmarks.size(); ++i) {

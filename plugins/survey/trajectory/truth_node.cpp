@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 
 namespace wrasse::survey {
 
@@ -30,28 +31,34 @@ struct DriftNode : Node {
     }
 
 private:
-    /// The two tracks are made to start at one place. Nothing else is fitted: neither the heading nor the scale.
+    /// Drift is the worst error once the tracks start at one place with one heading. `worst_error_m` leaves the
+    /// heading as it is, and so includes the compass's own error. The scale is never fitted.
     void compare(const Array<Fix>& fixes) const {
-        const auto between = [](const Point& a, const Point& b) { return Point{b.x - a.x, b.y - a.y, b.z - a.z}; };
-        const auto apart = [&](const Point& a, const Point& b) {
-            const auto [x, y, z] = between(a, b);
-            return std::hypot(x, y, z);
+        using Place = std::complex<double>;
+        const auto place = [](const Fix& fix) { return Place{fix.pose.position.x, fix.pose.position.y}; };
+        const auto heading = [](const Fix& fix) {
+            const auto& [x, y, z, w] = fix.pose.orientation;
+            return std::atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z));
         };
-        std::optional<Point> first_offset;
+        std::optional<std::pair<Fix, Fix>> first;  // True, and found
         double length = 0;
         double worst = 0;
+        double drift = 0;
         for (std::size_t i = 0; i < poses.size(); ++i) {
-            if (i > 0) length += apart(poses[i - 1].pose.position, poses[i].pose.position);
+            if (i > 0) length += std::abs(place(poses[i]) - place(poses[i - 1]));
             const Fix* found = std::ranges::lower_bound(fixes, poses[i].time, {}, &Fix::time);
             if (found == fixes.end() || found->time != poses[i].time) continue;
-            const Point offset = between(poses[i].pose.position, found->pose.position);
-            if (!first_offset) first_offset = offset;
-            worst = std::max(worst, apart(*first_offset, offset));
+            if (!first) first.emplace(poses[i], *found);
+            const Place true_way = place(poses[i]) - place(first->first);
+            const Place way = place(*found) - place(first->second);
+            worst = std::max(worst, std::abs(way - true_way));
+            drift = std::max(
+                drift, std::abs(way * std::polar(1.0, heading(first->first) - heading(first->second)) - true_way));
         }
-        if (!first_offset || length == 0) return;
+        if (!first || length == 0) return;
         metric("true_distance_m", length);
         metric("worst_error_m", worst);
-        metric("drift", worst / length);
+        metric("drift", drift / length);
     }
 };
 WRASSE_NODE(DriftNode, "survey.drift", "Scores a trajectory against ground truth, and writes that as truth.tum");

@@ -80,8 +80,8 @@ std::vector<Disparity> orb_matches(const Features& left, const Features& right, 
 /// Disparities on a grid, which spread from cell to cell while the two images agree.
 class Surfaces {
 public:
-    Surfaces(const Detail& left, const Detail& right)
-        : left_{left}, right_{right}, taken_(left.pixels().size() / spacing, 0) {}
+    Surfaces(const Detail& left, const Detail& right, float horizon)
+        : left_{left}, right_{right}, horizon_{horizon}, taken_(left.pixels().size() / spacing, 0) {}
 
     void grow_from(const Disparity& seed) {
         std::vector<Cell> surface;
@@ -101,7 +101,6 @@ public:
 private:
     static constexpr int spacing = 4;  // Pixels
     static constexpr std::size_t least_cells = 16;
-    static constexpr float greatest_step = 2.5F;  // Of disparity, within one surface
     static constexpr float floor_slant = 0.3F;
 
     struct Cell {
@@ -115,8 +114,13 @@ private:
     void try_cell(Cell cell, float least_likeness, std::vector<Cell>& surface) {
         if (!cell.place.inside({{}, taken_.size()}) || taken_(cell.place) != 0) return;
         const cv::Point2f at = centre_of(cell.place);
+        // Within one surface the distance changes by a small share. A seed is known only to a pixel or two.
+        const float greatest_step = surface.empty() ? 2.5F : std::min(0.2F + cell.disparity / 10, 2.5F);
         for (const float slant : {cell.slant, cell.slant == 0 ? floor_slant : 0}) {
-            const Match match = Patch<8>{left_, at, {1, slant, 0, 1}}.find(right_, {at.x - cell.disparity, at.y});
+            const Patch<8> patch{left_, at, {1, slant, 0, 1}};
+            // Streaks along the rows, as of waves seen from below, fit at any disparity.
+            if (patch.variance_across() > (at.y < horizon_ ? 3.5F : 8)) return;
+            const Match match = patch.find(right_, {at.x - cell.disparity, at.y});
             const float disparity = at.x - match.at.x;
             if (match.likeness < least_likeness || std::abs(match.at.y - at.y) > row_slack ||
                 std::abs(disparity - cell.disparity) > greatest_step || disparity < least_disparity) {
@@ -130,16 +134,17 @@ private:
 
     const Detail& left_;
     const Detail& right_;
+    float horizon_;
     cv::Mat1b taken_;
     std::vector<Disparity> found_;
 };
 
 }  // namespace
 
-std::vector<Disparity> match_rows(const Rectified& left, const Rectified& right) {
+std::vector<Disparity> match_rows(const Rectified& left, const Rectified& right, float horizon) {
     const Detail left_detail{left.grey, left.mask};
     const Detail right_detail{right.grey, right.mask};
-    Surfaces surfaces{left_detail, right_detail};
+    Surfaces surfaces{left_detail, right_detail, horizon};
     for (const Disparity& seed : orb_matches(orb_features(left_detail, left.mask),
                                              orb_features(right_detail, right.mask), left.grey.cols / 3.0F)) {
         surfaces.grow_from(seed);

@@ -47,6 +47,9 @@ public:
     /// The best fit within about two pixels of `guess`, by the inverse compositional method of Baker and Matthews.
     Match find(const Detail& image, cv::Point2f guess) const;
 
+    /// In square pixels: how far it could slide along x, and change by as much as its own contrast. At most 20.
+    float variance_across() const { return energy_ * inverse_hessian_(0, 0); }
+
 private:
     using Square = std::array<std::array<float, side>, side>;
 
