@@ -64,8 +64,7 @@ TimePlot& TimePlot::line(const Series& series, std::string_view colour) {
     return *this;
 }
 
-TimePlot& TimePlot::target(const Series& series) {
-    constexpr std::int64_t longest_gap = 1'000'000'000;
+std::string TimePlot::broken_path(const Series& series, std::int64_t longest_gap) const {
     std::string path;
     std::int64_t last = 0;
     for (const Series::Bucket& bucket : series.buckets()) {
@@ -73,7 +72,17 @@ TimePlot& TimePlot::target(const Series& series) {
         path += points(std::array{bucket.mean()});
         last = bucket.last;
     }
-    shapes_ += fmt::format(R"(<path class="target" d="{}"/>)", path);
+    return path;
+}
+
+TimePlot& TimePlot::broken_line(const Series& series, std::string_view colour, std::int64_t longest_gap) {
+    shapes_ +=
+        fmt::format(R"(<path stroke="{}" stroke-width="1.6" d="{}"/>)", colour, broken_path(series, longest_gap));
+    return *this;
+}
+
+TimePlot& TimePlot::target(const Series& series) {
+    shapes_ += fmt::format(R"(<path class="target" d="{}"/>)", broken_path(series, 1'000'000'000));
     return *this;
 }
 

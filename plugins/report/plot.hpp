@@ -23,6 +23,9 @@ public:
     /// A thinned series is drawn as its mean, over a paler line through all its extremes.
     TimePlot& line(const Series& series, std::string_view colour);
 
+    /// Its mean alone, broken where two samples are over `longest_gap` ns apart.
+    TimePlot& broken_line(const Series& series, std::string_view colour, std::int64_t longest_gap);
+
     /// What a line should have followed: dashed, and broken where there was no target for over a second.
     TimePlot& target(const Series& series);
 
@@ -45,6 +48,7 @@ private:
     double x(std::int64_t time) const;
     double y(double value) const;
     std::string points(std::span<const Series::Sample> samples) const;
+    std::string broken_path(const Series& series, std::int64_t longest_gap) const;
     std::string time_labels() const;
     std::string tags() const;
 

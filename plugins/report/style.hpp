@@ -38,6 +38,7 @@ svg.data * { vector-effect: non-scaling-stroke }
 .map > svg { display: block; width: 100%; border-radius: 6px; background: var(--wash); fill: none; font-size: 13px;
              stroke-linecap: round; stroke-linejoin: round }
 .map text { fill: var(--ink); stroke: var(--wash); stroke-width: 3; paint-order: stroke; text-anchor: middle }
+.map foreignObject img { width: 100%; height: 100% }
 .map .legend { margin-top: .6rem }
 .legend .ramp { width: 8rem; height: .7rem }
 .legend svg { width: 1.4rem; height: 1.4rem; fill: none; stroke-linecap: round }
@@ -45,6 +46,7 @@ svg.data * { vector-effect: non-scaling-stroke }
 
 .survey { width: 100%; max-width: 52rem; margin-bottom: .6rem; border-collapse: collapse }
 .survey td:last-child { color: var(--soft) }
+.measured td { width: 35% }
 .steered { position: relative }
 .steered svg { position: absolute; inset: 0; width: 100%; height: 100% }
 .head { flex: 0 1 5.2rem }
