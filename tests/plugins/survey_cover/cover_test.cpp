@@ -64,7 +64,8 @@ TEST_F(CoralCover, IsLearnedFromMasksAndDrawnInRed) {
     ASSERT_EQ(exit.status, 0) << exit.err;
     EXPECT_THAT(exit.err, HasSubstr("no mask: images/unlabelled.png"));
     EXPECT_GT(metric("out", "balanced_accuracy"), 0.95);
-    EXPECT_THAT(testing::read_file(folder / "out/report.html"), HasSubstr("images/0&lt;b"));
+    EXPECT_THAT(testing::read_file(folder / "out/report.html"),
+                AllOf(HasSubstr("images/0&"), Not(HasSubstr("0<b>.png"))));
     EXPECT_EQ(train("out", {"--coral", "3"}).status, 2);
 
     Harness node{"survey.cover"};

@@ -57,7 +57,8 @@ Picture decode_picture(const std::filesystem::path& file) {
     const Owned<AVCodecContext, avcodec_free_context> codec{
         avcodec_alloc_context3(avcodec_find_decoder(stream->codec_id))};
     check(avcodec_parameters_to_context(codec.get(), stream));
-    codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
+    // The decoder of TIFF would take any tag that it does not know for damage.
+    if (stream->codec_id != AV_CODEC_ID_TIFF) codec->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
     check(avcodec_open2(codec.get(), nullptr, nullptr));
     check(avcodec_send_packet(codec.get(), packet.get()));
     check(avcodec_send_packet(codec.get(), nullptr));
