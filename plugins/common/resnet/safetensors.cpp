@@ -42,7 +42,7 @@ std::vector<float> read_floats(std::istream& file, const std::string& type, std:
 }
 
 /// The library would round any other number silently, or overflow.
-const nlohmann::json& whole_numbers(const nlohmann::json& list) {
+nlohmann::json whole_numbers(const nlohmann::json& list) {
     if (std::ranges::all_of(list, &nlohmann::json::is_number_unsigned)) return list;
     throw std::runtime_error{"it is damaged: a size or an offset is no whole number"};
 }

@@ -39,7 +39,7 @@ struct LearnedNode : Node {
             found.ids = known.nearest((*describe)(pixels), *nearest);
             place(found, common::patch_grid(pixels.size()));
         }
-        words.send(std::move(found));
+        words.send(found);
     }
 
 private:
