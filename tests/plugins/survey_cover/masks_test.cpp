@@ -84,6 +84,7 @@ TEST_F(CoverMasks, ArePairedByNameAndTheRestAreListed) {
     Pairing pairing;
     pairing.add(folder.path(), folder / "masks");
     std::vector<std::string> found;
+    found.reserve(pairing.pairs.size());
     for (const auto& [image, mask] : pairing.pairs)
         found.push_back(image.filename().string() + mask.filename().string());
     EXPECT_THAT(found, ElementsAre("a.JPGA.png", "b.jpgb.jpg.png", "c.jpgc_label_ids.png", "a.tifa_mask.bmp"));
