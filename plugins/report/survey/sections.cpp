@@ -19,8 +19,9 @@ std::size_t count_of(const Series& series) { return series.buckets().empty() ? 0
 
 /// Without a list of contents, a stream is taken to be there.
 bool lacks(const Survey& survey, std::string_view stream) {
-    const Array<Stream>& streams = survey.contents.streams;
-    return !streams.empty() && std::ranges::none_of(streams, [&](const Stream& each) { return each.name == stream; });
+    const Array<DiveStream>& streams = survey.contents.streams;
+    return !streams.empty() &&
+           std::ranges::none_of(streams, [&](const DiveStream& each) { return each.name == stream; });
 }
 
 /// Each is plain text, and empty if the figure was measured.

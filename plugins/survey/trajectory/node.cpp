@@ -123,7 +123,7 @@ private:
         const auto& [roll, pitch, yaw] = imu->angular_velocity;
         const double half = (to_seconds(image.time() - imu.time()) + time_shift) / 2;
         const Eigen::Quaterniond since{1, roll * half, pitch * half, yaw * half};
-        const Eigen::Matrix3d axes = (attitude * since).normalized() * known.camera_to_body.linear();
+        Eigen::Matrix3d axes = (attitude * since).normalized() * known.camera_to_body.linear();
         if (std::abs(attitude.norm() - 1) < 0.1 && axes(2, 2) < -0.4) return axes;
         return {};
     }

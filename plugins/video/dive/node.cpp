@@ -72,9 +72,11 @@ struct DiveSource : Source {
         if (address.kind == Address::Kind::bag) {
             open_topics(address);
         } else {
-            players.push_back({lone_camera(), address.name, footage_of(address)});
+            const bool is_timed = address.kind != Address::Kind::images;
+            const std::string rate = is_timed ? "" : fmt::format(" (timed at {:g} a second, by 'fps')", *fps);
+            players.push_back({lone_camera(), address.name + rate, footage_of(address)});
         }
-        std::vector<Stream> streams;
+        std::vector<DiveStream> streams;
         std::vector<std::string> said;
         for (Player& player : players) {
             look_ahead(player);

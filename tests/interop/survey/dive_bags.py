@@ -32,10 +32,10 @@ def write(writer: Any, store: Any, is_ros1: bool) -> None:
             send("/stereo/left/image_raw", now, now - 100 * MS * (step == 5), *image)
         send("/stereo/right/image_raw", now, now + 86_400_000 * MS * (step == 4), *image)
         send("/stereo/left/depth", now, now, *image)
-        zeros, rates = np.zeros(9), make("geometry_msgs/Vector3", 0.1, 0.2, step)
+        nil, rates = np.zeros(9), make("geometry_msgs/Vector3", 0.1, 0.2, step)
         attitude = make("geometry_msgs/Quaternion", 0, 0, 0.6, 0.8)
         # The IMU's clock counts from its own start.
-        send("/imu/data", now, now - EPOCH + 50_000 * MS, "sensor_msgs/Imu", attitude, zeros, rates, zeros, rates, zeros)
+        send("/imu/data", now, now - EPOCH + 50_000 * MS, "sensor_msgs/Imu", attitude, nil, rates, nil, rates, nil)
         send("/pressure", now, now, "sensor_msgs/FluidPressure", 101_325 + 10_052 * step, 0)
         for topic in ("/altimeter", "/sonar"):
             send(topic, now, now, "sensor_msgs/Range", 0, 0.4, 0.1, 30, 2 + step)

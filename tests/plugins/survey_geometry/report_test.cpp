@@ -41,7 +41,7 @@ TEST(SurveyReport, LeavesPairsThatSawNothingOutOfTheMeanAndBlankInTheTable) {
 
 TEST(SurveyReport, SaysWhyEachFigureIsMissing) {
     Harness node{"report.survey"};
-    node.connect("image").connect("trajectory").feed("contents", Contents{"<i>", false, {Stream{"left", "/<b>"}}});
+    node.connect("image").connect("trajectory").feed("contents", Contents{"<i>", false, {DiveStream{"left", "/<b>"}}});
     node.feed("image", Image{}).feed("trajectory", Trajectory{{Fix{.tracked = true}}, false, "There is no scale."});
     EXPECT_THAT(page_of(node),
                 AllOf(HasSubstr("one forward camera"), HasSubstr("no coral classifier"),

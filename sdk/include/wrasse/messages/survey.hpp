@@ -47,16 +47,16 @@ struct Trajectory {
 WRASSE_MESSAGE(Trajectory, "wrasse_msgs/Trajectory", "A whole dive's track, from its downward camera", fixes, in_metres,
                scale, assumptions, tracked_distance, guessed_distance, mosaic);
 
-struct Stream {
+struct DiveStream {
     Text name{};    ///< left, right, down, imu, depth, altitude, manoeuvre or truth
     Text source{};  ///< Its topic or file
 };
-WRASSE_MESSAGE(Stream, "wrasse_msgs/Stream", "Where one of a dive's streams was found", name, source);
+WRASSE_MESSAGE(DiveStream, "wrasse_msgs/Stream", "Where one of a dive's streams was found", name, source);
 
 struct Contents {
     Text name{};  ///< Of the recording
     bool simulated = false;
-    Array<Stream> streams{};
+    Array<DiveStream> streams{};
 };
 WRASSE_MESSAGE(Contents, "wrasse_msgs/Contents", "What a recorded dive holds", name, simulated, streams);
 
