@@ -13,6 +13,7 @@ namespace wrasse::survey {
 namespace {
 
 constexpr std::string_view cover_style = R"css(
+.facts b { font-size: 1.35rem }
 figure { margin-bottom: 1.2rem }
 figure img { width: 100% }
 figcaption { color: var(--soft); font-size: .9rem; overflow-wrap: anywhere }
@@ -72,7 +73,7 @@ std::string report_page(const Findings& findings) {
     std::string html =
         page::opening("Coral cover", "Fitted to " + page::counted(findings.images, "image"), cover_style);
     for (const std::string& warning : findings.warnings) {
-        html += fmt::format("<p class=\"notice\">{}</p>\n", page::escape(warning));
+        html += fmt::format("<p class=\"notice\">Warning: {}</p>\n", page::escape(warning));
     }
     if (!findings.trials.empty()) {
         html += headline(Scores{findings.trials}) + scatter(findings.trials) + gallery(findings.trials);
