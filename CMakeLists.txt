@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Wrasse VERSION 0.2.0 LANGUAGES C CXX)
+project(Wrasse VERSION 0.3.0 LANGUAGES C CXX)
 
 # A project that fetches Wrasse wants the SDK, and none of the rest's dependencies.
 if(NOT PROJECT_IS_TOP_LEVEL)
