@@ -67,7 +67,8 @@ sweep::Design design_of(const SweepCall& call, Faults& faults) {
     for (const std::string& path : call.inputs) {
         paths.push_back(typed("--input " + path, Kind::set, design.input_parameter, path));
     }
-    if (!paths.empty()) design.take_inputs(paths, faults);
+    design.has_typed_inputs = !paths.empty();
+    if (design.has_typed_inputs) design.take_inputs(paths, faults);
     if (call.seeds > 0 && !design.seeds.empty()) {
         // More seeds go on from the file's highest.
         const std::size_t given = std::min(call.seeds, design.seeds.size());

@@ -51,6 +51,7 @@ struct Design {
     std::vector<Choice> variants{};
     std::vector<Axis> grid{};
     std::vector<Choice> inputs{};
+    bool has_typed_inputs = false;  ///< Then the nodes of some metrics may have gone with the file's own
     std::string input_parameter = "camera.uri";
     std::vector<std::uint64_t> seeds{0};
     std::optional<std::string> baseline{};

@@ -280,7 +280,7 @@ private:
             if (!is_every_graph_sound_ || name == graph_time_metric || name == wall_time_metric) continue;
             if (node == name) {
                 faults_.add(place, "name the metric '{}' with its node, as NODE.METRIC", name);
-            } else if (!nodes_.contains(node)) {
+            } else if (!nodes_.contains(node) && !design_.has_typed_inputs) {
                 faults_.add(place, "unknown node '{}'{}", node, suggestion(node, {nodes_.begin(), nodes_.end()}));
             }
         }

@@ -114,6 +114,7 @@ TEST_F(Sweep, FindsAPathFromWhereItWasWritten) {
     ASSERT_EQ(call({"--set", "relay.file=b.txt"}).status, 0);
     EXPECT_THAT(read_file(home / "out" / column("folder").front() / "run.json"),
                 AllOf(HasSubstr(canonical(home / "study/a.txt")), HasSubstr(canonical(home / "b.txt"))));
+    write(R"("input_parameter": "sink.file", "metrics": ["of_the_files_own_inputs.score"])");
     ASSERT_EQ(call({"--input", "b.txt"}, "typed").status, 0);
     EXPECT_THAT(column("input", "typed"), ElementsAre("b.txt"));
 }
