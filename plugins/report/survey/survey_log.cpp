@@ -23,7 +23,7 @@ std::string csv_number(std::optional<double> value, double factor = 1) {
 }  // namespace
 
 void SurveyFrame::add(const Cover& cover) {
-    if (!(cover.coral >= 0 && cover.coral <= 1)) return;
+    if (std::isnan(cover.coral) || cover.coral < 0 || cover.coral > 1) return;
     coral = cover.coral;
     if (cover.map.encoding != "mono8" || cover.map.width == 0 || cover.map.height == 0) return;
     const cv::Moments moments = cv::moments(as_mat(cover.map) >= 128, true);
