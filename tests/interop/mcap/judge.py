@@ -108,7 +108,7 @@ def plain(value):
 
 def deserialise(file, pixels):
     """Prints each topic's type, and saves the camera's pixels. Both packages must decode every message alike."""
-    store = get_typestore(Stores.ROS2_HUMBLE)
+    store = get_typestore(Stores.ROS2_JAZZY)
     with Reader(file) as reader, file.open("rb") as stream, pixels.open("wb") as saved:
         for connection in reader.connections:
             # This refuses a standard type whose fields are not those of ROS 2.
