@@ -41,7 +41,7 @@ TEST(Child, IsLostWithAClearCauseAndItsLastWordsHeard) {
         {"sleep", confinement(500ms), "it hung while handling a message: no answer in 0.5 s; if it needs longer"},
         {"chatter", confinement(500ms), "it hung while handling a message"},
         {"freeze", confinement(500ms), "a signal had stopped its process"},
-        {"eat", confinement(1min, 100), "of memory, over its memory_mb of 100"},
+        {"eat", confinement(1min, 200), "of memory, over its memory_mb of 200"},
         {"babble", confinement(), "stray bytes came through the socket"},
         {"close", confinement(), "its process closed its line to the run"}};
     for (const auto& [fault, confined, cause] : cases) {
@@ -55,7 +55,7 @@ TEST(Child, IsLostWithAClearCauseAndItsLastWordsHeard) {
 }
 
 TEST(Child, OutlivesAnExceptionAReservationOfAddressesAndAnAttemptToShrinkWhatItShares) {
-    Stage stage{suspect("faulty"), confinement(1min, 100)};
+    Stage stage{suspect("faulty"), confinement(1min, 200)};
     stage.start();
     stage.set("fault", "throw");
     EXPECT_EQ(stage.feed(), WRASSE_FAILED);
@@ -69,12 +69,12 @@ TEST(Child, OutlivesAnExceptionAReservationOfAddressesAndAnAttemptToShrinkWhatIt
 }
 
 TEST(Child, ThatEatsMemoryBetweenEventsIsKilledWithoutWaitingForOne) {
-    Stage stage{suspect("faulty"), confinement(1min, 100)};
+    Stage stage{suspect("faulty"), confinement(1min, 200)};
     stage.set("fault", "eat behind");
     stage.start();
     stage.feed();
     EXPECT_TRUE(eventually([&] { return is_dead(stage.pid()); }));
-    EXPECT_THAT(cause_of_loss(stage), HasSubstr("over its memory_mb of 100"));
+    EXPECT_THAT(cause_of_loss(stage), HasSubstr("over its memory_mb of 200"));
 }
 
 TEST(Child, KilledBetweenEventsTakesItsOwnChildrenAlong) {
